@@ -1,0 +1,64 @@
+"""What the benchmarks share. Each `bench_*.py` has a generator `run()` of `Row`s."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """One line of the table in docs/performance.md."""
+
+    job: str
+    ours: str
+    peer: str
+    target: str
+    met: bool
+
+
+def corpus(pattern: str) -> Path:
+    """The one file of the corpus that matches a pattern."""
+    (path,) = Path(os.environ["OTLEARN_CORPUS"]).glob(pattern)
+    return path.resolve()
+
+
+def seconds(job: Callable[[], object], repeats: int = 5) -> float:
+    """The best time of several runs, after one to warm up."""
+    job()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def process(*command: str | Path) -> tuple[float, float]:
+    """The seconds and peak megabytes of a whole process. Exit status 1 is a result, not a failure."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def praat(script: str) -> str:
+    """What a Praat script prints."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "script.praat")
+        path.write_text(script, encoding="utf-8")
+        return subprocess.run(["praat_nogui", "--run", path], capture_output=True, text=True, check=True).stdout
+
+
+def show(rows: Iterable[Row]) -> None:
+    """Print rows as a Markdown table, as they come."""
+    print("| Job | otlearn | Peer, in the same run | Target | Met |\n|---|---|---|---|---|")
+    for row in rows:
+        print(
+            f"| {row.job} | {row.ours} | {row.peer} | {row.target} | {'yes' if row.met else 'no'} |",
+            flush=True,
+        )

@@ -1,0 +1,6 @@
+"""python -m otlearn"""
+
+from otlearn.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Questions about data and learners: arguments, typology, cross-validation, simulation."""

@@ -1,0 +1,109 @@
+"""SOURCE, and the options that say what to take from it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+import otlearn as ot
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+
+if TYPE_CHECKING:
+    from otlearn.systems.system import System
+
+Source = Annotated[
+    list[str],
+    Parameter(
+        help="A tableau file, a Praat grammar and its distribution, a .toml system, or example:NAME.",
+        name="SOURCE",
+    ),
+]
+
+
+@Parameter(name="*", group="Data")
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    sheet: Annotated[str | None, Parameter(help="The sheet to read from a workbook.")] = None
+    objects: Annotated[
+        str | None, Parameter(help="The objects to take from a Praat collection, by name or number: a,b.")
+    ] = None
+    apriori: Annotated[
+        str | None, Parameter(help='A priori rankings: an OTSoft file, or chains such as "A >> B; C >> D".')
+    ] = None
+    faithfulness: Annotated[str | None, Parameter(help='The faithfulness constraints: "Max, Dep".')] = None
+    overt_only: Annotated[bool, Parameter(help="Hide the winners' structure, leaving their overt forms.")] = False
+    most_frequent: Annotated[bool, Parameter(help="Take each input's most frequent form as its winner.")] = False
+    tokens_per_input: Annotated[float | None, Parameter(help="The sample size behind proportions.")] = None
+    link: Annotated[
+        float | None,
+        Parameter(help="Read ratings as frequencies, proportional to this base raised to the rating."),
+    ] = None
+    data: Annotated[
+        str | None, Parameter(help="For a system: observations, in the columns input, overt and frequency.")
+    ] = None
+    inputs: Annotated[str | None, Parameter(help="For a system: the inputs to make tableaux for: a,b.")] = None
+    max_length: Annotated[int | None, Parameter(help="For a system: use all inputs up to this length.")] = None
+    max_insertions: Annotated[
+        int | None, Parameter(help="For a system: the cap on insertions where every candidate is needed.")
+    ] = None
+
+    def open(self, source: list[str]) -> Data | System:
+        """The tableaux or the system that SOURCE names, as it is."""
+        name = source[0]
+        if not (name.startswith("example:") or name.lower().endswith(".toml")):
+            objects = [part.strip() for part in self.objects.split(",")] if self.objects else ()
+            return ot.read(*source, sheet=self.sheet, objects=objects)
+        if len(source) > 1:
+            raise InputError(f"{name} takes no second file. Give a system's observations with --data.")
+        return ot.example(name.removeprefix("example:")) if name.startswith("example:") else ot.read_system(name)
+
+    def load(self, source: list[str]) -> Data:
+        """The tableaux that SOURCE and these options describe."""
+        return self.tableaux(self.open(source))
+
+    def tableaux(self, opened: Data | System) -> Data:
+        """Apply these options to an opened source."""
+        data = self._generated(opened)
+        if self.apriori is not None:
+            data = _with_apriori(data, self.apriori)
+        if self.faithfulness is not None:
+            data = data.with_faithfulness(self.faithfulness)
+        if self.link is not None:
+            data = data.with_link(self.link)
+        if self.overt_only:
+            data = data.overt_only()
+        if self.most_frequent:
+            data = data.most_frequent()
+        if self.tokens_per_input is not None:
+            data = data.with_tokens_per_input(self.tokens_per_input)
+        return data
+
+    def _generated(self, opened: Data | System) -> Data:
+        if isinstance(opened, Data):
+            for option in ("data", "inputs", "max_length", "max_insertions"):
+                if getattr(self, option) is not None:
+                    raise InputError(f"--{option.replace('_', '-')} is for a system, and SOURCE lists tableaux.")
+            return opened
+        from otlearn.formats.forms import read_forms
+
+        return opened.tableaux(
+            read_forms(self.data) if self.data else (),
+            inputs=[part.strip() for part in self.inputs.split(",")] if self.inputs else None,
+            max_length=self.max_length,
+            max_insertions=self.max_insertions,
+        )
+
+
+def _with_apriori(data: Data, given: str) -> Data:
+    if not os.path.exists(given) and (">" in given or "≫" in given):
+        return data.with_apriori(given)
+    from otlearn.formats.apriori import add_apriori
+
+    return add_apriori(data, given)
+
+
+AS_IS = Reading()

@@ -1,0 +1,1 @@
+"""The data model, and the algorithms on it that need nothing but numpy."""

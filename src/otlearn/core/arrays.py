@@ -1,0 +1,33 @@
+"""Array types, and sets of small integers held as the bits of one Python integer."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def members(bits: int) -> Iterator[int]:
+    """The members of a bit set, in rising order."""
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+def bit_set(indices: Iterable[int]) -> int:
+    """The bit set with these members."""
+    bits = 0
+    for index in indices:
+        bits |= 1 << int(index)
+    return bits
+
+
+def bit_sets(matrix: Bools) -> list[int]:
+    """For each row of a matrix, the bit set of its true columns."""
+    packed = np.packbits(matrix, axis=1, bitorder="little")
+    width, raw = packed.shape[1], packed.tobytes()
+    return [int.from_bytes(raw[row * width : (row + 1) * width], "little") for row in range(len(packed))]

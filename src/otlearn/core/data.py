@@ -1,0 +1,298 @@
+"""The data model: tableaux, and what speakers were seen to do with them.
+
+All tableaux share one matrix, with a row for each candidate. An observation is a count on a set of rows, so
+hidden structure needs no model of its own. Ratings are kept apart from counts, because acceptability is not
+frequency (Keller & Asudeh 2002, section 4.4).
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.names import Names
+from otlearn.core.order import dominators
+from otlearn.core.shown import Shown
+
+MAX_CANDIDATES = 2_000_000
+MAX_CONSTRAINTS = 1_000
+MAX_CELLS = 100_000_000
+MAX_MAGNITUDE = 1e15
+
+_FAITHFUL_PREFIXES = ("ide", "id(", "fai", "max", "dep", "map", "*ma", "f:", "fill", "linearity", "contig")
+
+
+class Observation(NamedTuple):
+    """How often speakers produced one of a set of candidates.
+
+    `rows` is one row; or one input's parses of an overt form; or, where the input is unknown, that form's
+    parses in several tableaux. `frequency` is above 0.
+    """
+
+    rows: tuple[int, ...]
+    frequency: float
+
+
+class Rating(NamedTuple):
+    """One judgment of a candidate's acceptability, or the mean of several."""
+
+    row: int
+    value: float
+
+
+class Candidate(NamedTuple):
+    """A full structural description, with its input, what is heard of it and its marks by constraint."""
+
+    input: str
+    structure: str
+    overt: str
+    violations: Mapping[str, float]
+
+
+class Origin(Protocol):
+    """The system that generated some tableaux, for the jobs that its contenders alone cannot do."""
+
+    def every_candidate(self, data: "Data") -> "Data":
+        """The same tableaux and observations with all of GEN's candidates, as weighted grammars need."""
+
+    def optima(self, input: str, strata: Sequence[Sequence[str]]) -> Sequence[Candidate]:
+        """Parse an input under a hierarchy, giving one candidate for each optimal violation profile."""
+
+
+def check_size(candidates: int, constraints: int) -> None:
+    """Refuse tableaux past the stated limits. Call it before allocating them."""
+    for number, limit, what in (
+        (candidates, MAX_CANDIDATES, "candidates"),
+        (constraints, MAX_CONSTRAINTS, "constraints"),
+        (candidates * constraints, MAX_CELLS, "cells (candidates times constraints)"),
+    ):
+        if number > limit:
+            raise LimitError(f"There are {number:,} {what}, and the limit is {limit:,}.")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Data(Shown):
+    """Tableaux with their observations or ratings. Get one from `read`, `from_rows` or `System.tableaux`."""
+
+    constraints: tuple[str, ...]
+    """The name of each column: the short one, where a file gives two."""
+    inputs: tuple[str, ...]
+    """The input of each tableau. A name may come back."""
+    offsets: Ints
+    """Tableau t holds the rows from `offsets[t]` up to `offsets[t + 1]`."""
+    candidates: tuple[str, ...]
+    """The full structure of each row."""
+    overt: tuple[str, ...]
+    """What is heard of each row: the candidate's own name, unless it has hidden structure."""
+    violations: Floats
+    """Candidates by constraints."""
+    observations: tuple[Observation, ...] = ()
+    ratings: tuple[Rating, ...] = ()
+    apriori: tuple[tuple[int, int], ...] = ()
+    """(higher, lower) columns that every learned grammar must respect."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names for constraints, such as long names: {other name: name}."""
+    declared_faithfulness: tuple[str, ...] | None = None
+    proportions: bool = False
+    """Whether frequencies lack a sample size. Readers say so when one is not whole, or the header does."""
+    contenders_only: bool = False
+    """Whether a system left out candidates that can win under weights, though under no ranking."""
+    origin: Origin | None = None
+    source: str = ""
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_size(len(self.candidates), len(self.constraints))
+        if not self.constraints:
+            raise InputError("There are no constraints.")
+        if not self.inputs:
+            raise InputError("There are no tableaux.")
+        if len(set(self.constraints)) < len(self.constraints):
+            twice = sorted({name for name in self.constraints if self.constraints.count(name) > 1})
+            raise InputError(f"Several constraints are named {listing(twice)}. Give each its own name.")
+        if not (sizes := np.diff(self.offsets)).all():
+            raise InputError(f"The input {self.inputs[int(sizes.argmin())]} has no candidates.")
+        if not max(self.violations.max(), -self.violations.min()) <= MAX_MAGNITUDE:
+            raise InputError(f"Violations must be numbers no larger than {MAX_MAGNITUDE:g}.")
+        if not all(0 < seen.frequency <= MAX_MAGNITUDE for seen in self.observations):
+            raise InputError(f"Frequencies must be numbers from 0 to {MAX_MAGNITUDE:g}.")
+        dominators(self.apriori, self.constraints, "The a priori rankings")
+        self.violations.flags.writeable = False
+
+    def __repr__(self) -> str:
+        return f"<Data: {self.size()}>"
+
+    def size(self) -> str:
+        """The counts of inputs, candidates and constraints, in words."""
+        parts = (self.inputs, "input"), (self.candidates, "candidate"), (self.constraints, "constraint")
+        return ", ".join(counted(len(items), noun) for items, noun in parts)
+
+    def rows(self, tableau: int) -> range:
+        """The rows of one tableau."""
+        return range(self.offsets[tableau], self.offsets[tableau + 1])
+
+    def marks(self, tableau: int) -> Floats:
+        """The violations of one tableau."""
+        return self.violations[self.offsets[tableau] : self.offsets[tableau + 1]]
+
+    def candidate(self, row: int) -> Candidate:
+        """Everything about one row."""
+        marks = dict(zip(self.constraints, self.violations[row].tolist(), strict=True))
+        return Candidate(self.inputs[self.tableau_of[row]], self.candidates[row], self.overt[row], marks)
+
+    def form(self, observation: Observation) -> str:
+        """What an observation saw: a full structure, or only an overt form."""
+        return (self.candidates if len(observation.rows) == 1 else self.overt)[observation.rows[0]]
+
+    @cached_property
+    def names(self) -> Names:
+        """Reads constraint names, lists and rankings."""
+        return Names(self.constraints, self.aliases)
+
+    @cached_property
+    def tableau_of(self) -> Ints:
+        """The tableau of each row."""
+        return np.repeat(np.arange(len(self.inputs)), np.diff(self.offsets))
+
+    @cached_property
+    def has_hidden_structure(self) -> bool:
+        """Whether some observation leaves open which candidate was produced."""
+        return any(len(seen.rows) > 1 for seen in self.observations)
+
+    @cached_property
+    def has_variation(self) -> bool:
+        """Whether some tableau has attested forms that differ in their violations."""
+        first: dict[int, set[bytes]] = {}
+        for seen in self.observations:
+            tableau = int(self.tableau_of[seen.rows[0]])
+            if tableau == self.tableau_of[seen.rows[-1]]:
+                profiles = {(self.violations[row] + 0.0).tobytes() for row in seen.rows}
+                first[tableau] = first.get(tableau, profiles) & profiles
+        return not all(first.values())
+
+    @cached_property
+    def faithfulness(self) -> tuple[str, ...]:
+        """The faithfulness constraints: as declared, or else as their names suggest."""
+        if self.declared_faithfulness is not None:
+            return tuple(name for name in self.constraints if name in self.declared_faithfulness)
+        named = {name: name for name in self.constraints} | dict(self.aliases)
+        folded = [(other.casefold(), name) for other, name in named.items()]
+        found = {n for f, n in folded if f == "id" or "faith" in f or f.startswith(_FAITHFUL_PREFIXES)}
+        return tuple(name for name in self.constraints if name in found)
+
+    def with_faithfulness(self, names: str | Iterable[str]) -> "Data":
+        """Declare which constraints are faithfulness constraints."""
+        return replace(self, declared_faithfulness=tuple(self.constraints[c] for c in self.names.read_list(names)))
+
+    def with_apriori(self, rankings: str | Iterable[tuple[str, str]]) -> "Data":
+        """Add a priori rankings: (higher, lower) names, or chains such as `A >> B; C >> {D, E}`."""
+        if isinstance(rankings, str):
+            pairs = self.names.read_dominations(rankings)
+        else:
+            pairs = [(self.names.index(higher), self.names.index(lower)) for higher, lower in rankings]
+        return replace(self, apriori=tuple(dict.fromkeys((*self.apriori, *pairs))))
+
+    def with_tokens_per_input(self, tokens: float) -> "Data":
+        """Give proportions a sample size: scale each input's frequencies to this sum."""
+        if not 0 < tokens <= MAX_MAGNITUDE:
+            raise InputError(f"The number of tokens for each input must be above 0, not {tokens:g}.")
+        scaled = []
+        for group in self.competing_observations().values():
+            total = sum(seen.frequency for seen in group)
+            scaled += [Observation(seen.rows, seen.frequency / total * tokens) for seen in group]
+        return replace(self, observations=tuple(scaled), proportions=False)
+
+    def with_link(self, base: float) -> "Data":
+        """Turn ratings into proportions, each form's being `base` to the power of its mean rating.
+
+        This is the link that Boersma & Hayes (2001) assume and Keller & Asudeh (2002, section 4.4) dispute.
+        """
+        if not self.ratings:
+            raise InputError("A link turns ratings into frequencies, and this data has no ratings.")
+        if not 1 < base < math.inf:
+            raise InputError(f"The base of the link must be above 1, not {base:g}.")
+        rows, values = (np.array(column) for column in zip(*self.ratings, strict=True))
+        rated, item = np.unique(rows, return_inverse=True)
+        means, tableaux = np.bincount(item, values) / np.bincount(item), self.tableau_of[rated]
+        best = np.full(len(self.inputs), -np.inf)
+        np.maximum.at(best, tableaux, means)
+        shares = base ** (means - best[tableaux])
+        shares /= np.bincount(tableaux, shares)[tableaux]
+        seen = [Observation((row,), share) for row, share in zip(rated.tolist(), shares.tolist(), strict=True)]
+        return replace(self, observations=tuple(s for s in seen if s.frequency), ratings=(), proportions=True)
+
+    def most_frequent(self) -> "Data":
+        """Keep only each input's most frequent form. Forms that tie for that place all stay."""
+        kept, tied = [], []
+        for tableaux, group in self.competing_observations().items():
+            most = max(seen.frequency for seen in group)
+            best = [seen for seen in group if seen.frequency == most]
+            kept += best
+            if len(best) > 1:
+                tied.append(self.inputs[tableaux[0]])
+        doubt = [f"Several forms tie as the most frequent for {listing(tied)}, and all are kept."] if tied else []
+        return replace(self, observations=tuple(kept), warnings=(*self.warnings, *doubt))
+
+    def overt_only(self) -> "Data":
+        """Hide structure from learners: widen each observation to its input's parses of the same overt form."""
+        parses: dict[tuple[int, str], list[int]] = {}
+        keys = list(zip(self.tableau_of.tolist(), self.overt, strict=True))
+        for row, key in enumerate(keys):
+            parses.setdefault(key, []).append(row)
+        totals: dict[tuple[int, ...], float] = {}
+        for seen in self.observations:
+            rows = tuple(sorted({parse for row in seen.rows for parse in parses[keys[row]]}))
+            totals[rows] = totals.get(rows, 0) + seen.frequency
+        return replace(self, observations=tuple(Observation(*item) for item in totals.items()))
+
+    def select(self, tableaux: Iterable[int]) -> "Data":
+        """Only these tableaux, in this order, with their observations and ratings."""
+        chosen = [range(len(self.inputs))[tableau] for tableau in tableaux]
+        rows = [row for tableau in chosen for row in self.rows(tableau)]
+        new = {row: place for place, row in enumerate(rows)}
+        cut = [(sorted(new[row] for row in seen.rows if row in new), seen.frequency) for seen in self.observations]
+        return replace(
+            self,
+            inputs=tuple(self.inputs[tableau] for tableau in chosen),
+            offsets=np.concatenate(([0], np.cumsum(np.diff(self.offsets)[chosen]))).astype(np.int64),
+            candidates=tuple(self.candidates[row] for row in rows),
+            overt=tuple(self.overt[row] for row in rows),
+            violations=self.violations[rows],
+            observations=tuple(Observation(tuple(kept), frequency) for kept, frequency in cut if kept),
+            ratings=tuple(Rating(new[row], value) for row, value in self.ratings if row in new),
+        )
+
+    def without(self, names: str | Iterable[str]) -> "Data":
+        """Drop some constraints. A priori rankings that held through them stay."""
+        dropped = set(self.names.read_list(names))
+        kept = [column for column in range(len(self.constraints)) if column not in dropped]
+        above = dominators(self.apriori, self.constraints, "The a priori rankings")
+        pairs = [(i, j) for i, high in enumerate(kept) for j, low in enumerate(kept) if above[low] >> high & 1]
+        return replace(
+            self,
+            constraints=tuple(self.constraints[column] for column in kept),
+            violations=np.ascontiguousarray(self.violations[:, kept]),
+            apriori=tuple(pairs),
+            origin=None,
+        )
+
+    def complete(self) -> "Data":
+        """The data with every candidate. It differs only where a system listed contenders alone."""
+        if not self.contenders_only:
+            return self
+        if self.origin is None:
+            raise InputError("Weighted grammars need every candidate: call complete() before without().")
+        return self.origin.every_candidate(self)
+
+    def competing_observations(self) -> dict[tuple[int, ...], list[Observation]]:
+        """The observations, grouped by the tableaux that they touch: usually just one."""
+        tableau_of = self.tableau_of.tolist()
+        groups: dict[tuple[int, ...], list[Observation]] = {}
+        for seen in self.observations:
+            groups.setdefault(tuple(sorted({tableau_of[row] for row in seen.rows})), []).append(seen)
+        return groups

@@ -1,0 +1,42 @@
+"""The one error that otlearn raises on purpose, and the wording that its messages share."""
+
+from collections.abc import Iterable, Sequence
+
+
+class InputError(ValueError):
+    """Something is wrong with a file, an option or a request. The message names the place and the cause."""
+
+
+class LimitError(InputError):
+    """The request is past a stated limit or budget. Code that has a cheaper way may catch this."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a misspelt one, or nothing."""
+    import difflib
+
+    by_folded = {other.casefold(): other for other in known}
+    near = difflib.get_close_matches(name.casefold()[:200], by_folded, n=1)
+    return f" Did you mean '{by_folded[near[0]]}'?" if near else ""
+
+
+def choose(what: str, value: str, known: Iterable[str]) -> str:
+    """Return the value if it is among the known ones, and otherwise refuse it."""
+    known = list(known)
+    if value not in known:
+        raise InputError(f"Unknown {what} '{value}'.{suggestion(str(value), known)} Choose from: {', '.join(known)}.")
+    return value
+
+
+def listing(items: Sequence[str], conjunction: str = "and", most: int = 8) -> str:
+    """Join items as prose does: 'a, b and c'. A long list ends in a count of the rest."""
+    if len(items) > most:
+        return f"{', '.join(items[:most])} {conjunction} {len(items) - most:,} more"
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """A number with its noun: '1 input', '2 tableaux'."""
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,22 @@
+"""Sets of (higher, lower) pairs of constraints: a priori rankings and partial orders."""
+
+from collections.abc import Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from otlearn.core.errors import InputError
+
+
+def dominators(pairs: Iterable[tuple[int, int]], names: Sequence[str], what: str) -> list[int]:
+    """For each constraint, the bit set of those above it, directly or not. A cycle is refused."""
+    direct: dict[int, set[int]] = {column: set() for column in range(len(names))}
+    for higher, lower in pairs:
+        direct[lower].add(higher)
+    above = [0] * len(names)
+    try:
+        for lower in TopologicalSorter(direct).static_order():
+            for higher in direct[lower]:
+                above[lower] |= above[higher] | 1 << higher
+    except CycleError as error:
+        cycle = " >> ".join(names[column] for column in error.args[1])
+        raise InputError(f"{what} form a cycle: {cycle}.") from None
+    return above

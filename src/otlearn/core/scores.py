@@ -1,0 +1,80 @@
+"""How well a probability for each candidate matches the observations.
+
+Tableaux with no observation count for nothing. Where an observation spans several tableaux because its input
+is unknown, those inputs are taken as equally likely.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.core.arrays import Floats
+from otlearn.core.data import Data
+
+
+class Outcome(NamedTuple):
+    """One form that speakers could be seen to produce, attested or not."""
+
+    tableaux: tuple[int, ...]
+    rows: tuple[int, ...]
+    form: str
+    frequency: float
+    observed: float
+    """Its share of its input's tokens."""
+    predicted: float
+
+
+def outcomes(data: Data, probabilities: Floats) -> list[list[Outcome]]:
+    """Observed beside predicted: for each input with observations, its forms in the order of the file.
+
+    With hidden structure the forms are overt forms, each with the sum over its parses.
+    """
+    chance = probabilities.tolist()
+    groups = []
+    for tableaux, seen in sorted(data.competing_observations().items()):
+        forms = [(one.rows, data.form(one), one.frequency) for one in seen]
+        attested = {row for one in seen for row in one.rows}
+        unattested: dict[str | int, list[int]] = {}
+        for row in (row for tableau in tableaux for row in data.rows(tableau) if row not in attested):
+            unattested.setdefault(data.overt[row] if data.has_hidden_structure else row, []).append(row)
+        names = data.overt if data.has_hidden_structure else data.candidates
+        forms += [(tuple(rows), names[rows[0]], 0.0) for rows in unattested.values()]
+        total = sum(one.frequency for one in seen)
+        groups.append(
+            [
+                Outcome(tableaux, rows, form, n, n / total, sum(chance[row] for row in rows) / len(tableaux))
+                for rows, form, n in sorted(forms)
+            ]
+        )
+    return groups
+
+
+def observation_probabilities(data: Data, probabilities: Floats) -> Floats:
+    """The probability of each of the data's observations."""
+    chance, tableau_of = probabilities.tolist(), data.tableau_of.tolist()
+    return np.array(
+        [sum(chance[r] for r in rows) / len({tableau_of[r] for r in rows}) for rows, _ in data.observations]
+    )
+
+
+def log_likelihood(data: Data, probabilities: Floats) -> float:
+    """The natural log of the probability of the observations: minus infinity if one is impossible."""
+    chances = observation_probabilities(data, probabilities)
+    if not chances.all():
+        return -math.inf
+    return float(np.log(chances) @ np.array([seen.frequency for seen in data.observations]))
+
+
+def ceiling(data: Data) -> float:
+    """The log likelihood of a grammar that matched every frequency exactly. None can do better."""
+    terms = []
+    for group in data.competing_observations().values():
+        total = sum(seen.frequency for seen in group)
+        terms += [seen.frequency * math.log(seen.frequency / total) for seen in group]
+    return math.fsum(terms)
+
+
+def mean_absolute_error(groups: list[list[Outcome]]) -> float:
+    """The mean distance between observed and predicted shares, over all forms."""
+    return float(np.mean([abs(form.observed - form.predicted) for group in groups for form in group]))

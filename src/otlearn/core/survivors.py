@@ -1,0 +1,76 @@
+"""The survivor graph: every way that evaluation can go in one tableau, whatever the ranking.
+
+Evaluation filters: each constraint keeps its best among the survivors. The nodes are sets of survivors. A
+constraint that still tells a node's members apart is *active* there, and leads to the smaller set that it
+keeps. Each ranking is a path from the root, and the leaves hold the contenders.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.core.arrays import Bools, Floats, bit_sets, members
+from otlearn.core.conditions import Condition, unmet
+from otlearn.core.errors import LimitError
+
+
+class SurvivorGraph(NamedTuple):
+    """Nodes in an order in which every edge points forward. Node 0 is the root."""
+
+    nodes: list[int]
+    """Each node's survivors, as a bit set of the tableau's rows."""
+    edges: list[list[tuple[int, int]]]
+    """Each node's (active constraint, next node) pairs, by rising constraint. A leaf has none."""
+
+    def leaves(self) -> list[int]:
+        """The sets of rows that some ranking leaves as winners. Rows in one set have the same violations."""
+        return [node for node, edges in zip(self.nodes, self.edges, strict=True) if not edges]
+
+
+def survivor_graph(marks: Floats, budget: int) -> SurvivorGraph:
+    """The graph of one tableau. Raises `LimitError` if it has more nodes than the budget."""
+    levels = {
+        column: bit_sets(marks[:, column] == np.unique(marks[:, column])[:, None])
+        for column in np.flatnonzero((marks != marks[0]).any(axis=0)).tolist()
+    }
+    root = (1 << len(marks)) - 1
+    found: dict[int, list[tuple[int, int]]] = {root: []}
+    stack = [(root, list(levels))]
+    while stack:
+        survivors, maybe_active = stack.pop()
+        edges = found[survivors]
+        for column in maybe_active:
+            for level in levels[column]:
+                if kept := survivors & level:
+                    if kept != survivors:
+                        edges.append((column, kept))
+                    break
+        active = [column for column, _ in edges]
+        for _, kept in edges:
+            if kept not in found:
+                found[kept] = []
+                if kept & (kept - 1):
+                    stack.append((kept, active))
+        if len(found) > budget:
+            raise LimitError(f"The survivor graph has more than {budget:,} nodes.")
+    nodes = sorted(found, key=int.bit_count, reverse=True)
+    place = {node: index for index, node in enumerate(nodes)}
+    return SurvivorGraph(nodes, [[(column, place[kept]) for column, kept in found[node]] for node in nodes])
+
+
+def rival_conditions(marks: Floats, row: int) -> list[Condition]:
+    """What it takes for one row of a tableau to win: a condition for each rival that beats it somewhere."""
+    pairs = zip(bit_sets(marks[row] < marks), bit_sets(marks[row] > marks), strict=True)
+    return [Condition(ws, ls, row, rival) for rival, (ws, ls) in enumerate(pairs) if ls]
+
+
+def contenders(marks: Floats) -> Bools:
+    """Which rows of a tableau win under some ranking. The rest are harmonically bounded."""
+    can_win = np.zeros(len(marks), dtype=np.bool_)
+    try:
+        for leaf in survivor_graph(marks, budget=20 * len(marks)).leaves():
+            can_win[list(members(leaf))] = True
+    except LimitError:
+        # Dense tableaux have huge graphs, and testing each row takes only quadratic time.
+        can_win[:] = [not unmet(rival_conditions(marks, row)) for row in range(len(marks))]
+    return can_win

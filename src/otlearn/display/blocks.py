@@ -1,0 +1,71 @@
+"""A result as a reader sees it, in no particular format.
+
+Views turn results into these blocks, and renderers turn blocks into text, Markdown, LaTeX, HTML or CSV. All
+text is plain: escaping is the renderers' job alone.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+POINTER = "☞"
+SHOWN = 12
+"""How many tableaux or like items a long result shows unless it is asked for in full."""
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Text in a table. `value` is the unrounded number behind it, for CSV and DataFrames."""
+
+    text: str
+    value: float | None = None
+    shaded: bool = False
+    centred: bool = False
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of results or, when it has rules, a tableau."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell | str]]
+    rules: Sequence[Literal["none", "solid", "dashed"]] | None = None
+    """The line to the left of each column."""
+
+
+Block = Heading | Paragraph | Bullets | Table
+
+
+def number(value: float | None, style: str = ",.10g") -> Cell:
+    """A number rounded for display by a format specification. A missing one is a dash."""
+    if value is None or math.isnan(value):
+        return Cell("–", math.nan)
+    if math.isinf(value):
+        return Cell("∞" if value > 0 else "-∞", value)
+    text = format(value, style)
+    return Cell(text.removeprefix("-") if not text.strip("-0.%") else text, value)
+
+
+def first(items: Sequence[Item], full: bool, what: str, most: int = SHOWN) -> tuple[Sequence[Item], list[Block]]:
+    """The items to show, and a closing line if some are held back."""
+    if full or len(items) <= most:
+        return items, []
+    return items[:most], [Paragraph(f"{most} of {len(items):,} {what} shown; --all shows the rest.")]

@@ -1,0 +1,20 @@
+"""A result as a string, in any of the formats."""
+
+import json
+from importlib import import_module
+
+from otlearn.core.errors import choose
+from otlearn.display import view
+
+FORMATS = ("text", "markdown", "latex", "html", "csv", "json")
+
+
+def render(result: object, format: str = "text", *, full: bool = False) -> str:
+    """Data, a grammar or any result as text, markdown, latex, html, csv or json.
+
+    A long result is cut short unless `full` is set; CSV (the main table) and JSON are always whole.
+    """
+    if choose("format", format, FORMATS) == "json":
+        return json.dumps(view.record(result), allow_nan=False) + "\n"
+    renderer = import_module(f"otlearn.display.{format}")
+    return str(renderer.write(view.table(result) if format == "csv" else view.blocks(result, full)))

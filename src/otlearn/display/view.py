@@ -1,0 +1,79 @@
+"""Finds the view of a result.
+
+A view is a module in `views` with three functions: `blocks(result, full)` for readers, `record(result)` for
+JSON, and `table(result)`, its main table whole and flat, for CSV and DataFrames.
+"""
+
+import math
+from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from otlearn.core.errors import InputError
+from otlearn.display.blocks import Block, Table
+
+# By class name, so that showing one result imports no other's code. The nearest base class decides.
+_VIEWS = {
+    "Data": "data",
+    "Check": "check",
+    "Grammar": "grammar",
+    "Prediction": "prediction",
+    "RatingPrediction": "rating_prediction",
+    "Gradience": "gradience",
+    "RankingFit": "ranking_fit",
+    "WeightFit": "weight_fit",
+    "LikelihoodFit": "likelihood_fit",
+    "OnlineFit": "online_fit",
+    "RatingFit": "rating_fit",
+    "LexiconFit": "lexicon_fit",
+    "Arguments": "arguments",
+    "Comparison": "comparison",
+    "Typology": "typology",
+    "Parses": "parses",
+    "Simulation": "simulation",
+}
+
+
+def _view(result: object) -> ModuleType:
+    for kind in type(result).__mro__:
+        if kind.__name__ in _VIEWS:
+            return import_module(f"otlearn.display.views.{_VIEWS[kind.__name__]}")
+    raise InputError(f"otlearn cannot show a {type(result).__name__}.")
+
+
+def blocks(result: object, full: bool = False) -> list[Block]:
+    """A result for readers. Long ones are cut short unless `full`."""
+    return list(_view(result).blocks(result, full))
+
+
+def table(result: object) -> Table:
+    """A result's main table."""
+    main: Table = _view(result).table(result)
+    return main
+
+
+def warnings(result: object) -> list[str]:
+    """A result's warnings and those of its data, each once."""
+    inherited = getattr(getattr(result, "data", None), "warnings", ())
+    return list(dict.fromkeys((*inherited, *getattr(result, "warnings", ()))))
+
+
+def record(result: object) -> dict[str, Any]:
+    """A result as strict JSON values: what is not a finite number is null."""
+    plain: dict[str, Any] = _plain({**_view(result).record(result), "warnings": warnings(result)})
+    return plain
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int | str) else str(value)

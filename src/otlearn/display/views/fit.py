@@ -1,0 +1,46 @@
+"""What the views of all fits share."""
+
+from typing import Any
+
+from otlearn.core.errors import listing
+from otlearn.display import view
+from otlearn.display.blocks import Block, Heading, Paragraph
+from otlearn.learners.fit import Fit
+from otlearn.learners.registry import LEARNERS
+
+
+def opening(fit: Fit) -> list[Block]:
+    """The learner, the data, and the fit's notes."""
+    source = f"{fit.data.source}: " if fit.data.source else ""
+    return [
+        Heading(LEARNERS[fit.learner].title),
+        Paragraph(f"{source}{fit.data.size()}."),
+        *map(Paragraph, fit.notes),
+    ]
+
+
+def closing(fit: Fit) -> list[Block]:
+    """The settings that were in force, if the learner has any."""
+    said = [f"{name.replace('_', ' ')} {_setting(value)}" for name, value in fit.settings.items() if value is not None]
+    return [Paragraph(f"Settings: {'; '.join(said)}; seed {fit.seed}.")] if said else []
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:,.10g}"
+    return listing([str(item) for item in value], most=100) if isinstance(value, list | tuple) else str(value)
+
+
+def common_record(fit: Fit) -> dict[str, Any]:
+    """The keys that every fit has, with those of its grammar."""
+    grammar = view.record(fit.grammar) if fit.grammar else {}
+    return {
+        "learner": fit.learner,
+        "converged": fit.converged,
+        **grammar,
+        "notes": fit.notes,
+        "settings": fit.settings,
+        "seed": fit.seed,
+    }

@@ -1,0 +1,84 @@
+"""Observed beside predicted frequencies, for every probabilistic grammar."""
+
+from typing import Any
+
+from otlearn.core.arrays import Floats
+from otlearn.core.data import Data
+from otlearn.core.errors import listing
+from otlearn.core.scores import Outcome, ceiling, mean_absolute_error, outcomes
+from otlearn.display.blocks import Block, Heading, Paragraph, Table, first, number
+
+_INPUTS_SHOWN = 30
+_FORMS_SHOWN = 12
+
+
+def input_name(data: Data, form: Outcome) -> str:
+    """The input of a form, or the inputs that it may have come from."""
+    return listing([data.inputs[tableau] for tableau in form.tableaux], "or")
+
+
+def frequency_blocks(data: Data, probabilities: Floats, log_likelihood: float | None, full: bool) -> list[Block]:
+    """The measures of fit, and the table. Cut short, it shows the inputs that are predicted worst."""
+    groups = outcomes(data, probabilities)
+    likelihood = "undefined, as an attested form has probability 0"
+    if log_likelihood is not None and log_likelihood > float("-inf"):
+        likelihood = number(log_likelihood, ",.3f").text
+    summary = (
+        f"Log likelihood {likelihood} (ceiling {number(ceiling(data), ',.3f').text}). "
+        f"Mean absolute error {mean_absolute_error(groups):.2%}."
+    )
+    if not full and len(groups) > _INPUTS_SHOWN:
+        groups.sort(key=lambda group: -max(abs(form.observed - form.predicted) for form in group))
+    shown, rest = first(groups, full, "inputs, those predicted worst,", _INPUTS_SHOWN)
+    if not full and any(len(group) > _FORMS_SHOWN for group in shown):
+        shown = [[f for f in g if f.frequency or f.predicted >= 0.005 or len(g) <= _FORMS_SHOWN] for g in shown]
+        rest.append(Paragraph("Long tableaux leave out unattested forms below 0.5%; --all shows them."))
+    return [
+        Heading("Observed and predicted"),
+        Paragraph(summary),
+        _table(data, list(shown), repeat=False),
+        *rest,
+    ]
+
+
+def frequency_table(data: Data, probabilities: Floats) -> Table:
+    """Every form of every observed input."""
+    return _table(data, outcomes(data, probabilities), repeat=True)
+
+
+def _table(data: Data, groups: list[list[Outcome]], repeat: bool) -> Table:
+    return Table(
+        ["input", "candidate", "frequency", "observed", "predicted"],
+        [
+            [
+                input_name(data, form) if repeat or not place else "",
+                form.form,
+                number(form.frequency, ",.4g" if form.frequency < 1000 else ",.0f"),
+                number(form.observed, ".4f"),
+                number(form.predicted, ".4f"),
+            ]
+            for group in groups
+            for place, form in enumerate(group)
+        ],
+    )
+
+
+def frequency_record(data: Data, probabilities: Floats, log_likelihood: float | None) -> dict[str, Any]:
+    """The same for JSON."""
+    groups = outcomes(data, probabilities)
+    return {
+        "log_likelihood": log_likelihood,
+        "ceiling": ceiling(data),
+        "mean_absolute_error": mean_absolute_error(groups),
+        "forms": [
+            {
+                "input": input_name(data, form),
+                "candidate": form.form,
+                "frequency": form.frequency,
+                "observed": form.observed,
+                "predicted": form.predicted,
+            }
+            for group in groups
+            for form in group
+        ],
+    }

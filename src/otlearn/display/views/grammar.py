@@ -1,0 +1,27 @@
+"""A grammar alone."""
+
+import dataclasses
+from typing import Any
+
+from otlearn.display.blocks import Block, Paragraph, Table, number
+from otlearn.grammars.base import Grammar, NumericGrammar
+from otlearn.grammars.hierarchy import Hierarchy
+
+
+def blocks(grammar: Grammar, full: bool) -> list[Block]:
+    return [table(grammar)] if isinstance(grammar, NumericGrammar) else [Paragraph(str(grammar))]
+
+
+def table(grammar: Grammar) -> Table:
+    if isinstance(grammar, NumericGrammar):
+        highest_first = sorted(grammar.values.items(), key=lambda item: -item[1])
+        kind = "weight" if grammar.weighted else "ranking value"
+        return Table(["constraint", kind], [[name, number(value, ".3f")] for name, value in highest_first])
+    if isinstance(grammar, Hierarchy):
+        strata = enumerate(filter(None, grammar.strata), 1)
+        return Table(["stratum", "constraint"], [[number(place), name] for place, names in strata for name in names])
+    return Table(["higher", "lower"], record(grammar)["dominations"])
+
+
+def record(grammar: Any) -> dict[str, Any]:
+    return {"model": grammar.model, **dataclasses.asdict(grammar)}

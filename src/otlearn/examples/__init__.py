@@ -1,0 +1,1 @@
+"""The articles' tableaux and systems."""

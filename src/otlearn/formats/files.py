@@ -1,0 +1,64 @@
+"""Files in and out: within a limit of size, and never half written."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from otlearn.core.errors import InputError, LimitError
+
+MAX_FILE_BYTES = 256 * 2**20
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """A file's content."""
+    try:
+        with open(path, "rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+            content = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
+    if too_large or len(content) > MAX_FILE_BYTES:
+        raise LimitError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    return content
+
+
+def decode(content: bytes, path: PathLike) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    text = "\0" if best is None else str(best)
+    if "\0" in text:
+        raise InputError(f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252.")
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: PathLike) -> str:
+    """A text file's content."""
+    return decode(read_bytes(path), path)
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole. Text is written as UTF-8."""
+    raw = content.encode() if isinstance(content, str) else content
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".otlearn-{secrets.token_hex(4)}.tmp"
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe cannot be replaced.
+            Path(path).write_bytes(raw)
+            return
+        try:
+            with open(draft, "xb") as file:
+                file.write(raw)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}.") from None

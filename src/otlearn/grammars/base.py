@@ -1,0 +1,101 @@
+"""What every grammar can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.data import MAX_MAGNITUDE, Data
+from otlearn.core.errors import InputError
+from otlearn.core.names import Names
+from otlearn.core.shown import Shown
+
+DEFAULT_SEED = 0
+
+
+def generator(seed: int) -> np.random.Generator:
+    """The source of randomness for a seed that a user gave."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"The seed must be a whole number, 0 or more, not {seed}.")
+    return np.random.default_rng(seed)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction(Shown):
+    """A grammar's probability for each row of some data. Each tableau's sum to 1."""
+
+    grammar: "Grammar"
+    data: Data
+    probabilities: Floats
+    standard_errors: Floats | None = None
+    """Given only where some probabilities were sampled; 0 for the exact ones."""
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Prediction of {self.grammar.model}: {self.data.size()}>"
+
+
+class Grammar(Shown, ABC):
+    """A grammar knows its constraints by name, so it applies to any data with the same constraints."""
+
+    model: ClassVar[str]
+    """The name of this kind of grammar, in files and on the command line."""
+    weighted: ClassVar[bool] = False
+    """Whether it can pick a harmonically bounded candidate, and so must see every candidate."""
+
+    @property
+    @abstractmethod
+    def constraints(self) -> tuple[str, ...]:
+        """The names of its constraints."""
+
+    @abstractmethod
+    def _predict(self, data: Data, seed: int) -> Prediction: ...
+
+    def predict(self, data: Data, *, seed: int = DEFAULT_SEED) -> Prediction:
+        """The probabilities with their doubts. The seed matters only where they must be sampled."""
+        if self.weighted and data.contenders_only:
+            raise InputError("A weighted grammar needs every candidate of a system: give it data.complete().")
+        return self._predict(data, seed)
+
+    def probabilities(self, data: Data, *, seed: int = DEFAULT_SEED) -> Floats:
+        """The probability of each row of the data. Tied winners share equally."""
+        return self.predict(data, seed=seed).probabilities
+
+    def sample(self, data: Data, tokens: int, *, seed: int = DEFAULT_SEED) -> Ints:
+        """How often each row comes out when each input is produced `tokens` times."""
+        if not 0 <= tokens <= MAX_MAGNITUDE:
+            raise InputError(f"The number of tokens must be from 0 to {MAX_MAGNITUDE:g}, not {tokens}.")
+        random = generator(seed)
+        tableaux = np.split(self.probabilities(data, seed=seed), data.offsets[1:-1])
+        return np.concatenate([random.multinomial(tokens, chances / chances.sum()) for chances in tableaux])
+
+
+@dataclass(frozen=True, repr=False)
+class NumericGrammar(Grammar):
+    """A grammar with a number for each constraint: a ranking value or a weight."""
+
+    values: Mapping[str, float]
+
+    def __post_init__(self) -> None:
+        names = Names(list(self.values))
+        checked = {names.constraints[column]: value for column, value in names.read_values(self.values).items()}
+        if any(abs(value) > MAX_MAGNITUDE for value in checked.values()):
+            raise InputError(f"Values must be no larger than {MAX_MAGNITUDE:g}.")
+        object.__setattr__(self, "values", checked)
+
+    def __repr__(self) -> str:
+        shown = [f"{name}={value:.4g}" for name, value in list(self.values.items())[:6]]
+        return f"<{type(self).__name__}: {', '.join(shown)}{', …' * (len(self.values) > 6)}>"
+
+    @property
+    def constraints(self) -> tuple[str, ...]:
+        return tuple(self.values)
+
+    def vector(self, names: Names) -> Floats:
+        """The values in the order of some data's columns."""
+        vector = np.empty(len(self.values))
+        vector[names.columns(self.values, "The grammar")] = list(self.values.values())
+        return vector

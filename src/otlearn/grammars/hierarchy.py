@@ -1,0 +1,65 @@
+"""Stratified domination hierarchies (Tesar & Smolensky 1998, section 2.2)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+from otlearn.core.harmony import eliminations, shares
+from otlearn.core.names import HasNames, Names, quoted
+from otlearn.grammars.base import Grammar, Prediction
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Hierarchy(Grammar):
+    """Strata of constraint names, highest first. Constraints in one stratum pool their marks.
+
+    A stratum that demotion emptied is kept, as in the article's section A.4, and is not printed.
+    """
+
+    model: ClassVar[str] = "ot"
+    strata: tuple[tuple[str, ...], ...]
+
+    def __init__(self, strata: Iterable[str | Iterable[str]]) -> None:
+        if isinstance(strata, str):
+            raise InputError("Hierarchy takes a list of strata. For text, use Hierarchy.parse(text, data).")
+        object.__setattr__(self, "strata", tuple((s,) if isinstance(s, str) else tuple(s) for s in strata))
+        Names(list(dict.fromkeys(self.constraints))).columns(self.constraints, "The hierarchy")
+
+    @classmethod
+    def parse(cls, text: str, constraints: HasNames | Sequence[str]) -> "Hierarchy":
+        """Read `A >> {B, C} >> D` against the constraints of some data or system, or a list of names."""
+        names = Names(constraints) if isinstance(constraints, Sequence) else constraints.names
+        return cls.of_columns(names.read_strata(text), names.constraints)
+
+    @classmethod
+    def of_columns(cls, strata: Iterable[Iterable[int]], constraints: Sequence[str]) -> "Hierarchy":
+        return cls([constraints[column] for column in stratum] for stratum in strata)
+
+    def __str__(self) -> str:
+        written = [[quoted(name) for name in stratum] for stratum in self.strata if stratum]
+        return " >> ".join(names[0] if len(names) == 1 else f"{{{', '.join(names)}}}" for names in written)
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy: {self}>"
+
+    @property
+    def constraints(self) -> tuple[str, ...]:
+        return tuple(name for stratum in self.strata for name in stratum)
+
+    def columns(self, names: Names) -> list[list[int]]:
+        """The strata as columns of some data, less the empty ones."""
+        names.columns(self.constraints, "The ranking")
+        return [[names.index(name) for name in stratum] for stratum in self.strata if stratum]
+
+    def _predict(self, data: Data, seed: int) -> Prediction:
+        strata = self.columns(data.names)
+        winners = eliminations(data.violations, data.offsets, strata) == len(strata)
+        warnings = []
+        if data.contenders_only and len(strata) < len(data.constraints):
+            warnings.append(
+                "These tableaux list only a system's contenders. Where a stratum pools its marks, another "
+                "candidate may tie or win; parsing considers them all."
+            )
+        return Prediction(self, data, shares(winners, data.offsets), warnings=tuple(warnings))

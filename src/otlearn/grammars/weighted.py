@@ -1,0 +1,33 @@
+"""Harmonic Grammar and MaxEnt: a candidate's cost is the weighted sum of its violations."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from otlearn.core.data import Data
+from otlearn.core.harmony import least, shares
+from otlearn.grammars.base import NumericGrammar, Prediction
+
+
+class HarmonicGrammar(NumericGrammar):
+    """The candidates of least cost win."""
+
+    model: ClassVar[str] = "hg"
+    weighted: ClassVar[bool] = True
+
+    def _predict(self, data: Data, seed: int) -> Prediction:
+        weights = self.vector(data.names)
+        winners = least(data.violations @ weights, np.abs(data.violations) @ np.abs(weights), data.offsets)
+        return Prediction(self, data, shares(winners, data.offsets))
+
+
+class MaxEnt(NumericGrammar):
+    """A candidate's probability is proportional to e to the power of minus its cost."""
+
+    model: ClassVar[str] = "maxent"
+    weighted: ClassVar[bool] = True
+
+    def _predict(self, data: Data, seed: int) -> Prediction:
+        costs = data.violations @ self.vector(data.names)
+        best = np.minimum.reduceat(costs, data.offsets[:-1])
+        return Prediction(self, data, shares(np.exp(best[data.tableau_of] - costs), data.offsets))

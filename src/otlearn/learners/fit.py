@@ -1,0 +1,46 @@
+"""What every learner returns, and the demands on data that learners share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from otlearn.core.arrays import bit_set
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+from otlearn.core.shown import Shown
+from otlearn.grammars.base import DEFAULT_SEED, Grammar
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Fit(Shown):
+    """A learned grammar with its doubts. Each family of learners adds its own fields in a subclass."""
+
+    data: Data
+    grammar: Grammar | None
+    """None where the learner found that there is no such grammar."""
+    converged: bool
+    notes: tuple[str, ...] = ()
+    """Findings in plain sentences: why this learner was chosen, why it failed, what to try instead."""
+    warnings: tuple[str, ...] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Every option as it was used. A learner need only give those that it worked out; `learn` adds the rest."""
+    learner: str = ""
+    seed: int = DEFAULT_SEED
+
+    def __repr__(self) -> str:
+        return f"<Fit by {self.learner}, {'converged' if self.converged else 'not converged'}: {self.grammar!r}>"
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether it converged on a grammar that can produce all the data. If not, the exit status is 1."""
+        return self.converged
+
+
+def faithfulness_bits(data: Data, purpose: str) -> int:
+    """The faithfulness constraints, for a purpose that cannot do without them."""
+    if not data.faithfulness:
+        raise InputError(
+            f"{purpose} needs to know the faithfulness constraints, and no name looks like one (Max, Dep, "
+            "Ident, F:…). Name them with --faithfulness, or data.with_faithfulness() in Python."
+        )
+    return bit_set(data.names.read_list(data.faithfulness))

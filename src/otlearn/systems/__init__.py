@@ -1,0 +1,1 @@
+"""GEN and CON that make their own candidates."""
