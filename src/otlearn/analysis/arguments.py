@@ -1,0 +1,122 @@
+"""What the winners prove: rankings, which constraints are needed, and what is left open for other inputs."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from otlearn.analysis.basis import Budget, Comparative
+from otlearn.core.arrays import bit_set, members
+from otlearn.core.conditions import Condition, data_conditions, stratify, unexplained, unmet
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError, LimitError, counted
+from otlearn.core.names import quoted
+from otlearn.core.shown import Shown
+from otlearn.core.survivors import rival_conditions
+
+MAX_STEPS = 4_000_000
+"""The budget of each of the three parts: the basis, the needed constraints, and the possible outputs."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    """At least one of `higher` dominates all of `lower`."""
+
+    higher: tuple[str, ...]
+    lower: tuple[str, ...]
+    proof: tuple[Condition, ...]
+    """Winner-loser pairs, by row, that entail it and of which none can be spared. A priori ones have rows of -1."""
+
+    def __str__(self) -> str:
+        higher, lower = " or ".join(map(quoted, self.higher)), ", ".join(map(quoted, self.lower))
+        return f"{higher} >> {lower if len(self.lower) == 1 else '{' + lower + '}'}"
+
+    def __repr__(self) -> str:
+        return f"<Argument: {self}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Arguments(Shown):
+    """All that some data says about the ranking."""
+
+    data: Data
+    basis: tuple[Argument, ...]
+    """The skeletal basis: it admits just the rankings that the data admits, and nothing in it can be spared."""
+    complete: bool
+    """False where the budget ran out, so that `basis` is only part of the skeletal basis."""
+    needed: tuple[str, ...] | None
+    """The constraints without which some loser wins or ties. None past the budget."""
+    removable_together: bool | None
+    """Whether all the other constraints can be left out at once."""
+    possible: dict[int, tuple[int, ...] | None]
+    """For each tableau with no observed winner, the rows that an admitted ranking picks. None past the budget."""
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Arguments: {counted(len(self.basis), 'ranking argument')}>"
+
+    @property
+    def unneeded(self) -> tuple[str, ...] | None:
+        """The constraints of which any one can be left out."""
+        needed = self.needed
+        return None if needed is None else tuple(name for name in self.data.constraints if name not in needed)
+
+
+def arguments(data: Data) -> Arguments:
+    """The ranking arguments of data that some ranking generates, under its a priori rankings."""
+    if not isinstance(data, Data):
+        raise InputError("arguments() takes Data: from read(), from_rows() or a system's tableaux().")
+    if data.has_hidden_structure:
+        raise InputError(
+            "Ranking arguments need each winner's full structure, and this data gives overt forms with several "
+            "parses. learn(data, 'search').interpreted holds one consistent choice of parses."
+        )
+    table = Comparative(data_conditions(data), len(data.constraints))
+    strata, conflict = stratify(table.rows, len(data.constraints))
+    if conflict:
+        raise InputError("No ranking generates this data, so it has no ranking arguments. learn shows the conflict.")
+    found: list[tuple[Condition, list[Condition]]] = []
+    complete = False
+    with suppress(LimitError):
+        found.extend(table.basis(Budget(MAX_STEPS)))
+        complete = True
+    depth = {column: place for place, stratum in enumerate(strata) for column in members(stratum)}
+    # Plain arguments come before disjunctions, and each kind runs from the top of the ranking down.
+    found.sort(key=lambda item: (item[0].ws.bit_count(), sorted((depth[c], c) for c in members(item[0].ws))))
+    needed = together = None
+    with suppress(LimitError):
+        needed, together = _needed(data, table, strata)
+    return Arguments(
+        data=data,
+        basis=tuple(Argument(_names(data, row.ws), _names(data, row.ls), tuple(proof)) for row, proof in found),
+        complete=complete,
+        needed=needed,
+        removable_together=together,
+        possible=_possible(data, [row for row, _ in found] if complete else table.rows),
+    )
+
+
+def _names(data: Data, columns: int) -> tuple[str, ...]:
+    return tuple(data.constraints[column] for column in members(columns))
+
+
+def _needed(data: Data, table: Comparative, strata: list[int]) -> tuple[tuple[str, ...], bool]:
+    budget = Budget(MAX_STEPS)
+    alone = {row.ws for row in table.rows if row.winner >= 0 and row.ws.bit_count() == 1}
+    # A constraint is surely not needed if Constraint Demotion would explain as much at each step without it.
+    suspects, left = 0, table.rows
+    for stratum in strata:
+        suspects |= bit_set(ws.bit_length() - 1 for ws in {row.ws & stratum for row in left} if ws.bit_count() == 1)
+        left = unexplained(left, stratum)
+    needed = bit_set(c for c in members(suspects) if 1 << c in alone or not table.consistent(budget, 1 << c))
+    return _names(data, needed), table.consistent(budget, table.every_constraint & ~needed)
+
+
+def _possible(data: Data, conditions: list[Condition]) -> dict[int, tuple[int, ...] | None]:
+    observed = set(data.tableau_of[[seen.rows[0] for seen in data.observations]].tolist())
+    possible: dict[int, tuple[int, ...] | None] = {t: None for t in range(len(data.inputs)) if t not in observed}
+    budget = Budget(MAX_STEPS)
+    with suppress(LimitError):
+        for tableau in possible:
+            marks, rows = data.marks(tableau), data.rows(tableau)
+            budget.spend(len(rows) * (200 + 20 * len(rows) + 8 * len(conditions)))
+            possible[tableau] = tuple(r for r in rows if not unmet(conditions + rival_conditions(marks, r - rows[0])))
+    return possible

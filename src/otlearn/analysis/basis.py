@@ -1,0 +1,146 @@
+"""The skeletal basis of some ranking conditions (Brasoveanu & Prince 2011).
+
+Fusional Reduction fuses a set of conditions, keeps the fusion less the Ls of its residues, and recurses on each
+residue, which can take exponential time. We take the same step, but on at most one set for each condition: the
+conditions left when Constraint Demotion has ranked all that it can without using that condition's Ws. No other
+set is needed. If an argument is in the basis, then with all else ranked above its Ws some condition still keeps
+its L down, and that condition leads to the argument's set. So the time is polynomial.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from otlearn.core.arrays import bit_set, bit_sets, members
+from otlearn.core.conditions import Condition
+from otlearn.core.errors import LimitError
+
+# One operation on a set of this many conditions costs as much as the interpreter's own overhead.
+_CONDITIONS_A_STEP = 2_500
+
+
+class Budget:
+    """A number of steps, each about a tenth of a microsecond. Counting steps gives every machine one result."""
+
+    def __init__(self, steps: int) -> None:
+        self.steps = steps
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise LimitError("The budget for ranking arguments is spent.")
+
+
+class Comparative:
+    """A comparative tableau, held by column: each constraint's Ws and Ls are bit sets of rows.
+
+    The rows are distinct, and those with fewer Ws, which say more, come first.
+    """
+
+    def __init__(self, conditions: Iterable[Condition], count: int) -> None:
+        distinct: dict[tuple[int, int, bool], Condition] = {}
+        for condition in conditions:
+            distinct.setdefault((condition.ws, condition.ls, condition.winner < 0), condition)
+        self.rows = sorted(distinct.values(), key=lambda row: 2 * row.ws.bit_count() + (row.winner < 0))
+        self.ws = _transposed([row.ws for row in self.rows], count)
+        self.ls = _transposed([row.ls for row in self.rows], count)
+        self.apriori = bit_set(place for place, row in enumerate(self.rows) if row.winner < 0)
+        self.every_row, self.every_constraint = (1 << len(self.rows)) - 1, (1 << count) - 1
+        self._scan = count * (2 + len(self.rows) // _CONDITIONS_A_STEP)
+
+    def consistent(self, budget: Budget, without: int = 0) -> bool:
+        """Whether some ranking makes every loser lose, even without some constraints.
+
+        A constraint that is left out still passes a priori rankings on, from those above it to those below.
+        """
+        unranked = [
+            (ws & self.apriori, ls & self.apriori) if without >> column & 1 else (ws, ls)
+            for column, (ws, ls) in enumerate(zip(self.ws, self.ls, strict=True))
+        ]
+        left = self.every_row
+        while left:
+            budget.spend(self._scan * len(unranked) // len(self.ws))
+            held = []
+            for ws, ls in unranked:
+                if ls & left:
+                    held.append((ws, ls))
+                else:
+                    left ^= left & ws
+            if len(held) == len(unranked):
+                return False
+            unranked = held
+        return True
+
+    def basis(self, budget: Budget) -> Iterator[tuple[Condition, list[Condition]]]:
+        """Each argument of the skeletal basis, with rows that prove it. The rows must be consistent."""
+        free = {0: self._free(self.every_row)}  # For each set of ranked constraints, those that may come next.
+        reduced = set()
+        for avoided in dict.fromkeys(row.ws for row in self.rows if row.ls):
+            ranked = 0
+            while more := free[ranked] & ~avoided:
+                ranked |= more
+                budget.spend(2)
+                if ranked not in free:
+                    budget.spend(2 * self._scan)
+                    free[ranked] = self._free(self._unexplained(ranked)) & ~ranked
+            if ranked not in reduced:
+                reduced.add(ranked)
+                budget.spend(3 * self._scan)
+                yield from self._reduce(self._unexplained(ranked), free[ranked], budget)
+
+    def _unexplained(self, ranked: int) -> int:
+        explained = 0
+        for column in members(ranked):
+            explained |= self.ws[column]
+        return self.every_row ^ explained
+
+    def _free(self, rows: int) -> int:
+        return sum(1 << column for column, ls in enumerate(self.ls) if not ls & rows)
+
+    def _reduce(self, rows: int, ws: int, budget: Budget) -> Iterator[tuple[Condition, list[Condition]]]:
+        """The fusion of some rows less the Ls of its residues, if any L remains."""
+        whole = rows
+        for column in members(ws):
+            whole &= self.ws[column]
+        if ls := self._free(rows ^ whole) & ~self._free(whole):
+            argument = Condition(ws, ls)
+            yield argument, self._proof(argument, rows, budget)
+
+    def _proof(self, argument: Condition, rows: int, budget: Budget) -> list[Condition]:
+        """Some of the rows that entail the argument, none of which can be spared.
+
+        Each L needs a row. So does each further W of those rows, to show that it is itself dominated.
+        """
+        proof: list[Condition] = []
+        ws = ls = 0
+        while wanted := argument.ls & ~ls or ws & ~ls & ~argument.ws:
+            offered = self.ls[next(members(wanted))] & rows
+            simplest = [self.rows[place] for place, _ in zip(members(offered), range(20), strict=False)]
+            budget.spend(10 * len(simplest) * self._scan // len(self.ws))
+            row = min(simplest, key=lambda r: ((r.ws & ~ls & ~ws).bit_count(), -(r.ls & wanted).bit_count()))
+            proof.append(row)
+            ws, ls = ws | row.ws, ls | row.ls
+        for row in proof[::-1]:
+            budget.spend(4 * len(proof))
+            if _entails(rest := [other for other in proof if other is not row], argument):
+                proof = rest
+        return proof
+
+
+def _entails(conditions: list[Condition], argument: Condition) -> bool:
+    """Whether the argument's Ls stay held down when everything that can be is ranked above its Ws."""
+    while True:
+        held = argument.ws
+        for condition in conditions:
+            held |= condition.ls
+        left = [condition for condition in conditions if not condition.ws & ~held]
+        if len(left) == len(conditions):
+            return not argument.ls & ~held
+        conditions = left
+
+
+def _transposed(sets: list[int], count: int) -> list[int]:
+    width = (count + 7) // 8
+    raw = np.frombuffer(b"".join([bits.to_bytes(width, "little") for bits in sets]), np.uint8)
+    by_byte = np.ascontiguousarray(raw.reshape(len(sets), width).T)
+    return [bit_sets((by_byte[None, column // 8] & 1 << column % 8) > 0)[0] for column in range(count)]

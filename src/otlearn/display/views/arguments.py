@@ -1,0 +1,130 @@
+"""Ranking arguments, the constraints that are needed, and the outputs that remain possible."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from otlearn.analysis.arguments import Argument, Arguments
+from otlearn.core.conditions import Condition
+from otlearn.core.data import Data
+from otlearn.core.errors import listing
+from otlearn.display.blocks import Block, Heading, Paragraph, Table, first
+
+_ARGUMENTS_SHOWN = 30
+
+
+def blocks(result: Arguments, full: bool) -> list[Block]:
+    return [*basis_blocks(result, full), *needed_blocks(result), *possible_blocks(result, full)]
+
+
+def basis_blocks(result: Arguments, full: bool) -> list[Block]:
+    """The arguments, each beside the pairs that prove it."""
+    shown, rest = first(result.basis, full, "arguments", _ARGUMENTS_SHOWN)
+    listed = [_table(result.data, shown, repeat=False)] if shown else []
+    return [Heading("Ranking arguments"), Paragraph(summary(result)), *listed, *rest]
+
+
+def summary(result: Arguments) -> str:
+    """How to read the arguments, and how much they cover."""
+    if not result.complete:
+        said = "Each of these is proven, but the data is too large to reduce in full, so it may prove more."
+    elif result.basis:
+        said = "A ranking generates the data exactly when it meets all of these."
+    else:
+        return "No winner depends on the ranking: every ranking generates the data."
+    if any(len(argument.higher) > 1 for argument in result.basis):
+        said += " 'A or B >> C' needs only one of A and B above C."
+    if any(len(argument.proof) > 1 for argument in result.basis):
+        said += " Where an argument has several pairs, it takes them all to prove it."
+    return said
+
+
+def needed_blocks(result: Arguments) -> list[Block]:
+    """Which constraints the analysis cannot do without."""
+    return [Heading("Needed constraints"), Paragraph(_needed(result))]
+
+
+def _needed(result: Arguments) -> str:
+    needed, unneeded = result.needed, result.unneeded
+    if needed is None or unneeded is None:
+        return "The data is too large to test each constraint."
+    if not unneeded:
+        return "Every constraint is needed: without any one of them, some loser wins or ties."
+    said = [f"Needed, or some loser wins or ties: {listing(needed, most=len(needed))}."] if needed else []
+    said.append(f"Not needed: {listing(unneeded, most=len(unneeded))}.")
+    if len(unneeded) > 1:
+        together = "They can all be left out together."
+        said.append(together if result.removable_together else "Any one can be left out, but not all at once.")
+    if result.data.contenders_only:
+        said.append("They may still be needed against harmonically bounded candidates, which are not listed.")
+    return " ".join(said)
+
+
+def possible_blocks(result: Arguments, full: bool) -> list[Block]:
+    """What inputs with no observed winner may yet yield."""
+    data = result.data
+    known = [(tableau, rows) for tableau, rows in result.possible.items() if rows is not None]
+    shown, rest = first(known, full, "inputs")
+    body = [
+        [data.inputs[tableau], listing([data.candidates[row] for row in rows], "or", len(rows) if full else 8)]
+        for tableau, rows in shown
+    ]
+    if untried := len(result.possible) - len(known):
+        rest.append(Paragraph(f"The data is too large to work out the outputs of {untried:,} of these inputs."))
+    listed = [Table(["input", "outputs still possible"], body)] if body else []
+    return [Heading("Inputs with no observed winner"), *listed, *rest] if result.possible else []
+
+
+def table(result: Arguments) -> Table:
+    return _table(result.data, result.basis, repeat=True)
+
+
+def _table(data: Data, basis: Sequence[Argument], repeat: bool) -> Table:
+    return Table(
+        ["argument", "input", "winner", "loser"],
+        [
+            [str(argument) if repeat or not place else "", *_evidence(data, condition)]
+            for argument in basis
+            for place, condition in enumerate(argument.proof)
+        ],
+    )
+
+
+def _evidence(data: Data, condition: Condition) -> list[str]:
+    if condition.winner < 0:
+        return [f"(a priori: {' >> '.join(_apriori(data, condition))})", "", ""]
+    return list(_pair(data, condition).values())
+
+
+def _apriori(data: Data, condition: Condition) -> list[str]:
+    return [data.constraints[bit.bit_length() - 1] for bit in (condition.ws, condition.ls)]
+
+
+def _pair(data: Data, condition: Condition) -> dict[str, str]:
+    return {
+        "input": data.inputs[data.tableau_of[condition.winner]],
+        "winner": data.candidates[condition.winner],
+        "loser": data.candidates[condition.loser],
+    }
+
+
+def record(result: Arguments) -> dict[str, Any]:
+    data = result.data
+    return {
+        "arguments": [
+            {
+                "higher": argument.higher,
+                "lower": argument.lower,
+                "pairs": [_pair(data, condition) for condition in argument.proof if condition.winner >= 0],
+                "apriori": [_apriori(data, condition) for condition in argument.proof if condition.winner < 0],
+            }
+            for argument in result.basis
+        ],
+        "arguments_complete": result.complete,
+        "needed": result.needed,
+        "unneeded": result.unneeded,
+        "removable_together": result.removable_together,
+        "possible": [
+            {"input": data.inputs[tableau], "candidates": rows and [data.candidates[row] for row in rows]}
+            for tableau, rows in result.possible.items()
+        ],
+    }
