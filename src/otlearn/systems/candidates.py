@@ -1,0 +1,117 @@
+"""Sets of competing candidates, and what a system's GEN must do to supply them.
+
+Production picks among candidates that share an input, and interpretive parsing among those that share an
+overt form. Both ask the same questions of a set, which is either listed (here) or held as a graph (`lattice`).
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from otlearn.core.arrays import Floats
+from otlearn.core.data import Candidate
+from otlearn.core.errors import InputError
+from otlearn.core.harmony import Strata, optimal
+from otlearn.core.survivors import contenders
+
+MAX_INPUTS = 20_000
+MAX_LISTED = 200_000
+"""The most candidates that a system lists for one input or overt form."""
+
+
+class UnknownSymbol(InputError):
+    """A form holds something that is none of the system's segments."""
+
+
+class Description(NamedTuple):
+    """A full structural description, with its marks in the order of the system's constraints."""
+
+    input: str
+    structure: str
+    overt: str
+    marks: tuple[float, ...]
+
+    def named(self, constraints: Sequence[str]) -> Candidate:
+        return Candidate(self.input, self.structure, self.overt, dict(zip(constraints, self.marks, strict=True)))
+
+
+class Candidates(Protocol):
+    """Candidates that compete, perhaps infinitely many. An empty set is false."""
+
+    def __bool__(self) -> bool: ...
+
+    def optima(self, strata: Strata) -> "Candidates":
+        """The most harmonic of them, with all ties."""
+
+    def count(self) -> int:
+        """How many there are, in a finite set."""
+
+    def first(self, most: int) -> list[Description]:
+        """The first few of a finite set."""
+
+    def profiles(self) -> list[Description]:
+        """One candidate for each violation profile of a finite set."""
+
+    def contenders(self) -> list[Description]:
+        """All that win under some total ranking."""
+
+    def every(self, max_insertions: int) -> list[Description]:
+        """All of them. If they are endless: those within the cap, and all that no single rival bounds."""
+
+
+class Gen(Protocol):
+    """GEN with CON's marks."""
+
+    @property
+    def endless(self) -> bool:
+        """Whether an input can have infinitely many candidates."""
+
+    def input(self, text: str) -> str:
+        """An input as the system spells it."""
+
+    def inputs_up_to(self, max_length: int) -> list[str]:
+        """All inputs up to a length."""
+
+    def sources(self, overt: str, max_length: int | None) -> list[str]:
+        """The inputs that have a candidate with this overt form."""
+
+    def candidates(self, input: str | None = None, overt: str | None = None) -> Candidates:
+        """The candidates with this input, this overt form, or both."""
+
+    def described(self, input: str | None, structure: str) -> list[Description]:
+        """The candidates that are written in this way."""
+
+
+class Listed:
+    """A finite set of candidates."""
+
+    def __init__(self, members: Sequence[Description]) -> None:
+        self.members = list(members)
+
+    def __bool__(self) -> bool:
+        return bool(self.members)
+
+    @cached_property
+    def marks(self) -> Floats:
+        return np.array([member.marks for member in self.members], dtype=np.float64)
+
+    def optima(self, strata: Strata) -> "Listed":
+        return Listed([self.members[row] for row in optimal(self.marks, strata)]) if self else self
+
+    def count(self) -> int:
+        return len(self.members)
+
+    def first(self, most: int) -> list[Description]:
+        return self.members[:most]
+
+    def profiles(self) -> list[Description]:
+        return list({member.marks: member for member in reversed(self.members)}.values())[::-1]
+
+    def contenders(self) -> list[Description]:
+        return list(compress(self.members, contenders(self.marks))) if self.count() > 1 else self.members
+
+    def every(self, max_insertions: int) -> list[Description]:
+        return self.members
