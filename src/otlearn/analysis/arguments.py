@@ -12,8 +12,8 @@ from otlearn.core.names import quoted
 from otlearn.core.shown import Shown
 from otlearn.core.survivors import rival_conditions
 
-MAX_STEPS = 4_000_000
-"""The budget of each of the three parts: the basis, the needed constraints, and the possible outputs."""
+MAX_STEPS = 12_000_000
+"""The default budget of each of the three parts: the basis, the needed constraints, and the possible outputs."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,11 @@ class Arguments(Shown):
         return None if needed is None else tuple(name for name in self.data.constraints if name not in needed)
 
 
-def arguments(data: Data) -> Arguments:
-    """The ranking arguments of data that some ranking generates, under its a priori rankings."""
+def arguments(data: Data, *, budget: int = MAX_STEPS) -> Arguments:
+    """The ranking arguments of data that some ranking generates, under its a priori rankings.
+
+    The default budget of steps takes well under a second. Raise it where a result says that the data is too large.
+    """
     if not isinstance(data, Data):
         raise InputError("arguments() takes Data: from read(), from_rows() or a system's tableaux().")
     if data.has_hidden_structure:
@@ -76,21 +79,21 @@ def arguments(data: Data) -> Arguments:
     found: list[tuple[Condition, list[Condition]]] = []
     complete = False
     with suppress(LimitError):
-        found.extend(table.basis(Budget(MAX_STEPS)))
+        found.extend(table.basis(Budget(budget)))
         complete = True
     depth = {column: place for place, stratum in enumerate(strata) for column in members(stratum)}
     # Plain arguments come before disjunctions, and each kind runs from the top of the ranking down.
     found.sort(key=lambda item: (item[0].ws.bit_count(), sorted((depth[c], c) for c in members(item[0].ws))))
     needed = together = None
     with suppress(LimitError):
-        needed, together = _needed(data, table, strata)
+        needed, together = _needed(data, table, strata, Budget(budget))
     return Arguments(
         data=data,
         basis=tuple(Argument(_names(data, row.ws), _names(data, row.ls), tuple(proof)) for row, proof in found),
         complete=complete,
         needed=needed,
         removable_together=together,
-        possible=_possible(data, [row for row, _ in found] if complete else table.rows),
+        possible=_possible(data, [row for row, _ in found] if complete else table.rows, Budget(budget)),
     )
 
 
@@ -98,8 +101,7 @@ def _names(data: Data, columns: int) -> tuple[str, ...]:
     return tuple(data.constraints[column] for column in members(columns))
 
 
-def _needed(data: Data, table: Comparative, strata: list[int]) -> tuple[tuple[str, ...], bool]:
-    budget = Budget(MAX_STEPS)
+def _needed(data: Data, table: Comparative, strata: list[int], budget: Budget) -> tuple[tuple[str, ...], bool]:
     alone = {row.ws for row in table.rows if row.winner >= 0 and row.ws.bit_count() == 1}
     # A constraint is surely not needed if Constraint Demotion would explain as much at each step without it.
     suspects, left = 0, table.rows
@@ -110,13 +112,12 @@ def _needed(data: Data, table: Comparative, strata: list[int]) -> tuple[tuple[st
     return _names(data, needed), table.consistent(budget, table.every_constraint & ~needed)
 
 
-def _possible(data: Data, conditions: list[Condition]) -> dict[int, tuple[int, ...] | None]:
+def _possible(data: Data, conditions: list[Condition], budget: Budget) -> dict[int, tuple[int, ...] | None]:
     observed = set(data.tableau_of[[seen.rows[0] for seen in data.observations]].tolist())
     possible: dict[int, tuple[int, ...] | None] = {t: None for t in range(len(data.inputs)) if t not in observed}
-    budget = Budget(MAX_STEPS)
     with suppress(LimitError):
         for tableau in possible:
             marks, rows = data.marks(tableau), data.rows(tableau)
-            budget.spend(len(rows) * (200 + 20 * len(rows) + 8 * len(conditions)))
+            budget.spend(len(rows) * (500 + 40 * len(rows) + 15 * len(conditions)))
             possible[tableau] = tuple(r for r in rows if not unmet(conditions + rival_conditions(marks, r - rows[0])))
     return possible

@@ -16,11 +16,11 @@ from otlearn.core.conditions import Condition
 from otlearn.core.errors import LimitError
 
 # One operation on a set of this many conditions costs as much as the interpreter's own overhead.
-_CONDITIONS_A_STEP = 2_500
+_CONDITIONS_A_STEP = 4_000
 
 
 class Budget:
-    """A number of steps, each about a tenth of a microsecond. Counting steps gives every machine one result."""
+    """A number of steps, each one operation on a small set. Counting steps gives every machine one result."""
 
     def __init__(self, steps: int) -> None:
         self.steps = steps
