@@ -1,0 +1,63 @@
+"""Linear Optimality Theory (Keller 2000): acceptability falls with the weighted sum of violations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from statistics import fmean
+from typing import ClassVar
+
+import numpy as np
+
+from otlearn.core.arrays import Floats
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError, listing
+from otlearn.core.harmony import least, shares
+from otlearn.grammars.base import NumericGrammar, Prediction
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RatingPrediction(Prediction):
+    """A rating for each row. The probabilities only pick the best-rated: a rating says nothing of frequency."""
+
+    ratings: Floats
+
+
+@dataclass(frozen=True, repr=False)
+class LinearOT(NumericGrammar):
+    """A candidate's rating is its input's intercept, less its weighted violations.
+
+    An input with no intercept takes the mean of the others, or 0 if there are none. Its ratings are then right
+    only in their differences.
+    """
+
+    model: ClassVar[str] = "linear-ot"
+    weighted: ClassVar[bool] = True
+    intercepts: Mapping[str, float] = field(default_factory=dict)
+    """By the input's name: the rating of a candidate with no violations."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, value in self.intercepts.items():
+            if not (isinstance(value, Real) and abs(value) < 1e100):
+                raise InputError(f"The intercept of {name} must be a finite number, not '{value}'.")
+        object.__setattr__(self, "intercepts", {name: float(value) for name, value in self.intercepts.items()})
+
+    def ratings(self, data: Data) -> Floats:
+        """The predicted rating of each row of the data."""
+        usual = fmean(self.intercepts.values()) if self.intercepts else 0.0
+        intercepts = np.array([self.intercepts.get(name, usual) for name in data.inputs])
+        return intercepts[data.tableau_of] - data.violations @ self.vector(data.names)
+
+    def _predict(self, data: Data, seed: int) -> RatingPrediction:
+        weights = self.vector(data.names)
+        best = least(data.violations @ weights, np.abs(data.violations) @ np.abs(weights), data.offsets)
+        warnings = []
+        if unknown := [name for name in dict.fromkeys(data.inputs) if name not in self.intercepts]:
+            warnings.append(
+                f"The grammar has no intercept for {listing(unknown)}, so "
+                f"{'the mean of its intercepts' if self.intercepts else '0'} stands in. There, only differences "
+                "between the ratings of one input's candidates mean anything."
+            )
+        return RatingPrediction(
+            self, data, shares(best, data.offsets), warnings=tuple(warnings), ratings=self.ratings(data)
+        )
