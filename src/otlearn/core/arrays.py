@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+_POWERS = 1 << np.arange(63, dtype=np.int64)
+
 
 def members(bits: int) -> Iterator[int]:
     """The members of a bit set, in rising order."""
@@ -28,6 +30,8 @@ def bit_set(indices: Iterable[int]) -> int:
 
 def bit_sets(matrix: Bools) -> list[int]:
     """For each row of a matrix, the bit set of its true columns."""
+    if matrix.shape[1] <= len(_POWERS):
+        return (matrix @ _POWERS[: matrix.shape[1]]).tolist()
     packed = np.packbits(matrix, axis=1, bitorder="little")
     width, raw = packed.shape[1], packed.tobytes()
     return [int.from_bytes(raw[row * width : (row + 1) * width], "little") for row in range(len(packed))]

@@ -6,6 +6,7 @@ Ls prefer the loser. Some W must dominate every L.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -43,7 +44,7 @@ def pair_conditions(data: Data, winners: Sequence[int]) -> list[Condition]:
         good, bad = winner[start : start + _CHUNK], loser[start : start + _CHUNK]
         ours, theirs = data.violations[good], data.violations[bad]
         rows = zip(bit_sets(ours < theirs), bit_sets(ours > theirs), good.tolist(), bad.tolist(), strict=True)
-        conditions += [Condition(*row) for row in rows if row[0] or row[1]]
+        conditions += map(Condition._make, compress(rows, (ours != theirs).any(axis=1).tolist()))
     return conditions
 
 
@@ -64,6 +65,14 @@ def free_constraints(conditions: Iterable[Condition], unranked: int) -> int:
     for condition in conditions:
         ls |= condition.ls
     return unranked & ~ls
+
+
+def active_constraints(conditions: Iterable[Condition], among: int) -> int:
+    """Those of some constraints that prefer a winner."""
+    ws = 0
+    for condition in conditions:
+        ws |= condition.ws
+    return among & ws
 
 
 def unexplained(conditions: Iterable[Condition], ranked: int) -> list[Condition]:

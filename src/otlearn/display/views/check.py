@@ -1,0 +1,72 @@
+"""What was read, and what is wrong or idle in it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from otlearn.analysis.check import Bounded, Check
+from otlearn.core.data import Data
+from otlearn.core.errors import counted, listing
+from otlearn.display.blocks import Block, Heading, Paragraph, Table, first
+from otlearn.display.views import data as data_view
+
+
+def blocks(check: Check, full: bool) -> list[Block]:
+    data, doomed = check.data, _doomed(check)
+    result = [*data_view.summary(data), Heading("Candidates that can never win")]
+    if check.bounded:
+        attested = f" Attested among them: {listing([data.candidates[row] for row in sorted(doomed)])}." * bool(doomed)
+        shown, rest = first(sorted(check.bounded, key=lambda one: one.row not in doomed), full, "candidates", 30)
+        count = f"Harmonically bounded: {len(check.bounded):,} of {counted(len(data.candidates), 'candidate')}."
+        result += [Paragraph(count + attested), _bounded_table(data, shown), *rest]
+    else:
+        result.append(Paragraph("None: each wins under some ranking."))
+    if check.identical:
+        sets, rest = first(check.identical, full, "sets", 30)
+        rows = [[_input(data, same[0]), listing([data.candidates[row] for row in same])] for same in sets]
+        result += [Heading("Candidates with identical violations"), Table(["input", "candidates"], rows), *rest]
+    if check.idle:
+        idle = f"Every rival gets the same marks from {listing(check.idle, most=len(check.idle))}."
+        result += [Heading("Constraints that decide nothing"), Paragraph(idle)]
+    return [*result, Heading("Tableaux as read"), *data_view.tableau_blocks(data, full)]
+
+
+def table(check: Check) -> Table:
+    return _bounded_table(check.data, check.bounded)
+
+
+def record(check: Check) -> dict[str, Any]:
+    data, names, doomed = check.data, check.data.candidates, _doomed(check)
+    return data_view.record(data) | {
+        "bounded": [
+            {
+                "input": _input(data, row),
+                "candidate": names[row],
+                "by": [names[r] for r in by],
+                "attested": row in doomed,
+            }
+            for row, by in check.bounded
+        ],
+        "identical": [
+            {"input": _input(data, same[0]), "candidates": [names[r] for r in same]} for same in check.identical
+        ],
+        "idle": check.idle,
+    }
+
+
+def _doomed(check: Check) -> set[int]:
+    """The rows of attested forms that have no parse which can win."""
+    bounded = {one.row for one in check.bounded}
+    return {row for seen in check.data.observations if bounded.issuperset(seen.rows) for row in seen.rows}
+
+
+def _input(data: Data, row: int) -> str:
+    return data.inputs[data.tableau_of[row]]
+
+
+def _bounded_table(data: Data, bounded: Sequence[Bounded]) -> Table:
+    names = data.candidates
+    rows = [
+        [_input(data, row), names[row], listing([names[r] for r in by], most=len(by)) + " together" * (len(by) > 1)]
+        for row, by in bounded
+    ]
+    return Table(["input", "candidate", "bounded by"], rows)

@@ -1,0 +1,85 @@
+"""Tableaux as they were read."""
+
+from typing import Any
+
+import numpy as np
+
+from otlearn.core.data import Data
+from otlearn.core.errors import counted, listing
+from otlearn.display.blocks import Block, Bullets, Cell, Paragraph, Table, first, number
+from otlearn.display.tableaux import abridgement, flat_table, scored_tableau
+
+
+def blocks(data: Data, full: bool) -> list[Block]:
+    return [*summary(data), *tableau_blocks(data, full)]
+
+
+def summary(data: Data) -> list[Block]:
+    """The size of the data and the kind of its observations."""
+    every = len(data.constraints)
+    facts = [f"Constraints: {listing(data.constraints, most=every)}."]
+    if data.faithfulness:
+        how = "by their names" if data.declared_faithfulness is None else "as declared"
+        facts.append(f"Faithfulness constraints, {how}: {listing(data.faithfulness, most=every)}.")
+    if data.apriori:
+        pairs = [f"{data.constraints[higher]} >> {data.constraints[lower]}" for higher, lower in data.apriori]
+        facts.append(f"A priori rankings: {listing(pairs, most=20)}.")
+    if data.ratings:
+        rated = counted(len({rating.row for rating in data.ratings}), "candidate")
+        facts.append(f"{counted(len(data.ratings), 'rating')} of {rated}.")
+    elif data.observations:
+        total = sum(seen.frequency for seen in data.observations)
+        amount = "as proportions" if data.proportions else f"in {counted(total, 'token')}"
+        kind = "with variation" if data.has_variation else "with no variation"
+        hidden = " Their structure is hidden." * data.has_hidden_structure
+        facts.append(f"{counted(len(data.observations), 'attested form')} {amount}, {kind}.{hidden}")
+        if silent := len(data.inputs) - len({t for group in data.competing_observations() for t in group}):
+            facts.append(f"No attested form in {counted(silent, 'tableau', 'tableaux')}.")
+    else:
+        facts.append("No winners, frequencies or ratings.")
+    return [Paragraph(f"{data.source}{': ' * bool(data.source)}{data.size()}."), Bullets(facts)]
+
+
+def tableau_blocks(data: Data, full: bool) -> list[Block]:
+    """The tableaux in the order of the file."""
+    shown, rest = first(range(len(data.inputs)), full, "tableaux")
+    seen, order = _observed(data), range(len(data.constraints))
+    tables = [
+        scored_tableau(
+            data, t, order, {name: [cells[row] for row in data.rows(t)] for name, cells in seen.items()}, None, full
+        )
+        for t in shown
+    ]
+    return [*tables, *abridgement(data, shown, full), *rest]
+
+
+def _observed(data: Data) -> dict[str, list[Cell]]:
+    """Each row's mean rating or frequency. An overt form's frequency stands on each of its parses."""
+    if data.ratings:
+        cells = [number(None)] * len(data.candidates)
+        rows, values = (np.array(column) for column in zip(*data.ratings, strict=True))
+        sums, counts = np.bincount(rows, values), np.bincount(rows)
+        for row in np.flatnonzero(counts).tolist():
+            cells[row] = number(sums[row] / counts[row], ".6g")
+        return {"rating": cells}
+    cells = [Cell("", 0.0)] * len(data.candidates)
+    for seen in data.observations:
+        for row in seen.rows:
+            cells[row] = number(seen.frequency + (cells[row].value or 0), ",.10g" if seen.frequency % 1 == 0 else ".4g")
+    return {"frequency": cells} if data.observations else {}
+
+
+def table(data: Data) -> Table:
+    return flat_table(data, _observed(data))
+
+
+def record(data: Data) -> dict[str, Any]:
+    return {
+        "inputs": len(data.inputs),
+        "candidates": len(data.candidates),
+        "constraints": data.constraints,
+        "faithfulness": data.faithfulness,
+        "apriori": [{"higher": data.constraints[high], "lower": data.constraints[low]} for high, low in data.apriori],
+        "observations": len(data.observations),
+        "ratings": len(data.ratings),
+    }

@@ -1,0 +1,79 @@
+"""What a grammar makes of some tableaux."""
+
+from typing import Any
+
+import numpy as np
+
+from otlearn.core.errors import counted
+from otlearn.core.scores import log_likelihood, observation_probabilities
+from otlearn.display import view
+from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
+from otlearn.display.tableaux import abridgement, flat_table, ranked_tableaux, scored_tableau
+from otlearn.display.views.frequencies import frequency_blocks
+from otlearn.grammars.base import NumericGrammar, Prediction
+from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.grammars.weighted import HarmonicGrammar
+
+
+def blocks(prediction: Prediction, full: bool) -> list[Block]:
+    data, grammar, chances = prediction.data, prediction.grammar, prediction.probabilities
+    result = [*view.blocks(grammar)]
+    if data.observations and isinstance(grammar, Hierarchy | HarmonicGrammar):
+        right = np.count_nonzero(observation_probabilities(data, chances))
+        result.append(Paragraph(f"It produces {right:,} of {counted(len(data.observations), 'attested form')}."))
+    elif data.observations:
+        result += [*frequency_blocks(data, chances, log_likelihood(data, chances), full), Heading("Tableaux")]
+    return result + tableau_blocks(prediction, full)
+
+
+def tableau_blocks(prediction: Prediction, full: bool) -> list[Block]:
+    """The tableaux, with the highest constraints to the left."""
+    data, grammar = prediction.data, prediction.grammar
+    if isinstance(grammar, Hierarchy):
+        return ranked_tableaux(data, grammar.columns(data.names), full)
+    order = np.arange(len(data.constraints))
+    if isinstance(grammar, NumericGrammar):
+        order = np.argsort(-grammar.vector(data.names), kind="stable")
+    shown, rest = first(range(len(data.inputs)), full, "tableaux")
+    tables = [
+        scored_tableau(data, t, order.tolist(), _scores(prediction, data.rows(t)), prediction.probabilities, full)
+        for t in shown
+    ]
+    return [*tables, *abridgement(data, shown, full), *rest]
+
+
+def _scores(prediction: Prediction, rows: range) -> dict[str, list[Cell]]:
+    data, grammar, part = prediction.data, prediction.grammar, slice(rows.start, rows.stop)
+    scores = {}
+    if grammar.weighted and isinstance(grammar, NumericGrammar):
+        scores["harmony"] = [number(-cost, ".3f") for cost in data.violations[part] @ grammar.vector(data.names)]
+    scores["probability"] = [number(chance, ".4f") for chance in prediction.probabilities[part]]
+    if prediction.standard_errors is not None:
+        scores["standard error"] = [number(error, ".4f") for error in prediction.standard_errors[part]]
+    return scores
+
+
+def table(prediction: Prediction) -> Table:
+    return flat_table(prediction.data, _scores(prediction, range(len(prediction.data.candidates))))
+
+
+def record(prediction: Prediction) -> dict[str, Any]:
+    data, errors = prediction.data, prediction.standard_errors
+    extra = {} if errors is None else {"standard_error": errors.tolist()}
+    result = view.record(prediction.grammar) | tableaux_record(prediction, **extra)
+    if data.observations:
+        result["log_likelihood"] = log_likelihood(data, prediction.probabilities)
+    return result
+
+
+def tableaux_record(prediction: Prediction, **columns: list[Any]) -> dict[str, Any]:
+    """Each tableau's candidates with their probabilities, and with their entries in any further columns."""
+    data = prediction.data
+    every = {"candidate": data.candidates, "overt": data.overt, "probability": prediction.probabilities.tolist()}
+    every |= columns
+    return {
+        "tableaux": [
+            {"input": name, "candidates": [{key: of[row] for key, of in every.items()} for row in data.rows(tableau)]}
+            for tableau, name in enumerate(data.inputs)
+        ]
+    }

@@ -1,0 +1,101 @@
+"""A learned hierarchy with its arguments and tableaux, or the conflict."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from otlearn.analysis.arguments import arguments
+from otlearn.core.conditions import Condition
+from otlearn.core.data import Data, Observation
+from otlearn.core.errors import counted, listing
+from otlearn.display import view
+from otlearn.display.blocks import Block, Heading, Paragraph, Table, number
+from otlearn.display.tableaux import comparative_tableau, ranked_tableaux
+from otlearn.display.views.fit import closing, common_record, opening
+from otlearn.learners.ranking import RankingFit
+
+
+def blocks(fit: RankingFit, full: bool) -> list[Block]:
+    result = [*opening(fit), *_trace(fit)]
+    if fit.conflict or fit.conflicting_forms:
+        result += [Heading("The conflict"), table(fit)]
+        if fit.conflict:
+            result.append(Paragraph("W: the constraint prefers the winner. L: it prefers the loser."))
+        if len(fit.conflict + fit.conflicting_forms) > 1:
+            result.append(Paragraph("Drop any one row, and some ranking satisfies the rest."))
+    if fit.grammar is not None:
+        result += [Heading("Ranking" if fit.converged else "Last ranking"), Paragraph(str(fit.grammar))]
+        if fit.updates is not None:
+            result.append(Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens or 0, 'token')}."))
+        if explained := _explained(fit):
+            if fit.interpreted:
+                result.append(Paragraph("The arguments rest on the parses chosen below. Others may work as well."))
+            result += view.blocks(arguments(explained), full)
+        result += [Heading("Tableaux"), *ranked_tableaux(fit.data, fit.grammar.columns(fit.data.names), full)]
+    return result + closing(fit)
+
+
+def table(fit: RankingFit) -> Table:
+    if fit.grammar is not None:
+        return view.table(fit.grammar)
+    if fit.conflict:
+        return comparative_tableau(fit.data, fit.conflict)
+    rows = [[_inputs(fit.data, s), fit.data.form(s), number(len(s.rows))] for s in fit.conflicting_forms]
+    return Table(["input", "form", "parses"], rows)
+
+
+def record(fit: RankingFit) -> dict[str, Any]:
+    data = fit.data
+    result = common_record(fit)
+    result.setdefault("strata", None)
+    if fit.updates is not None:
+        result |= {"updates": fit.updates, "tokens": fit.tokens}
+    if fit.conflict:
+        result |= conflict_record(data, fit.conflict)
+    if fit.conflicting_forms:
+        forms = fit.conflicting_forms
+        result["conflict"] = [{"input": _inputs(data, s), "winner": data.form(s), "loser": None} for s in forms]
+    if fit.interpreted:
+        result["parses"] = [data.candidate(seen.rows[0])._asdict() for seen in fit.interpreted.observations]
+    if fit.trace:
+        keys = ("input", "winner", "loser", "demoted", "strata")
+        result["trace"] = [dict(zip(keys, (*step[:4], step.hierarchy.strata), strict=True)) for step in fit.trace]
+    if explained := _explained(fit):
+        result = view.record(arguments(explained)) | result
+    return result
+
+
+def conflict_record(data: Data, conflict: Sequence[Condition]) -> dict[str, Any]:
+    """The winner-loser pairs of a conflict, and the a priori rankings that take part in it."""
+    names = data.constraints
+    return {
+        "conflict": [
+            {"input": data.inputs[data.tableau_of[w]], "winner": data.candidates[w], "loser": data.candidates[loser]}
+            for _, _, w, loser in conflict
+            if w >= 0
+        ],
+        "conflict_apriori": [
+            {"higher": names[ws.bit_length() - 1], "lower": names[ls.bit_length() - 1]}
+            for ws, ls, winner, _ in conflict
+            if winner < 0
+        ],
+    }
+
+
+def _explained(fit: RankingFit) -> Data | None:
+    """The data that ranking arguments can be drawn from. A hierarchy that pools its marks may have none."""
+    if not fit.converged or fit.settings.get("ties") == "pool":
+        return None
+    return fit.interpreted or fit.data
+
+
+def _inputs(data: Data, seen: Observation) -> str:
+    return listing(list(dict.fromkeys(data.inputs[data.tableau_of[row]] for row in seen.rows)), "or")
+
+
+def _trace(fit: RankingFit) -> list[Block]:
+    rows = [
+        [number(place), step.input, step.winner, step.loser, ", ".join(step.demoted), str(step.hierarchy)]
+        for place, step in enumerate(fit.trace, 1)
+    ]
+    columns = ["error", "input", "winner", "loser", "demoted", "new hierarchy"]
+    return [Heading("Errors and demotions"), Table(columns, rows)] if rows else []

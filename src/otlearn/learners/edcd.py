@@ -1,0 +1,147 @@
+"""Error-Driven Constraint Demotion (Tesar & Smolensky 1998, (38)).
+
+The article lets a stratum pool its marks, which can hide an informative pair: one mark of A beats two of B, yet
+the refinement A >> B picks the loser. So by default we count an error whenever some refinement errs, and
+`ties="pool"` is the article's version. Its algorithm can run for ever; ours stops at the bounds that the article
+proves for consistent data.
+"""
+
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from otlearn.core.arrays import bit_set, members
+from otlearn.core.conditions import Condition, apriori_conditions
+from otlearn.core.data import Data
+from otlearn.core.errors import choose, counted, listing
+from otlearn.grammars.base import generator
+from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.learners.demotion import demoted, undominated
+from otlearn.learners.error_finder import ErrorFinder
+from otlearn.learners.fit import faithfulness_bits
+from otlearn.learners.judge import Judge, sampled_tokens
+from otlearn.learners.ranking import RankingFit, Step, hierarchy_of, rank, tie_warnings, with_parses
+
+# Wrong guesses at hidden structure void the theorems. The learner gets this many times their bound, and this
+# many passes without an error in which to meet one that only a rare refinement makes.
+PATIENCE = 5
+QUIET_PASSES = 200
+
+
+def edcd(
+    data: Data,
+    *,
+    initial: str | Hierarchy = "equal",
+    ties: str = "refine",
+    reparse: bool = False,
+    parser: str = "rip",
+    tokens: int | None = None,
+    trace: bool = False,
+    seed: int,
+) -> RankingFit:
+    """Demote on each error until none is left. It goes through the data in order, or samples `tokens` of it."""
+    random = generator(seed)
+    pool = choose("treatment of ties", ties, ("refine", "pool")) == "pool"
+    finder = ErrorFinder(data, pool, choose("parser", parser, ("rip", "rrip", "eip")), random)
+    learner = _Learner(data, finder, _initial_strata(data, initial, random), trace)
+    every = range(len(data.observations))
+    seen = last_error = 0
+    for observation in cycle(every) if tokens is None else sampled_tokens(data, tokens, random):
+        seen += 1
+        while not learner.is_past_bound and learner.learn_from(observation):
+            last_error = seen
+            if not reparse:
+                break
+        quiet_passes, rest = divmod(seen - last_error, len(every))
+        if learner.is_past_bound or (tokens is None and quiet_passes == QUIET_PASSES):
+            break
+        if quiet_passes and not rest and not learner.unlearned():
+            break
+    settings = {"parser": parser if data.has_hidden_structure else None, "trace": None}
+    if initial == "markedness":
+        settings["faithfulness"] = listing(data.faithfulness, most=len(data.constraints))
+    counts = {"updates": learner.errors, "tokens": seen, "last_error": last_error}
+    return replace(learner.result(), settings=settings, trace=tuple(learner.steps), **counts)
+
+
+def _initial_strata(data: Data, initial: str | Hierarchy, random: np.random.Generator) -> list[int]:
+    everything = (1 << len(data.constraints)) - 1
+    if initial == "equal":
+        return [everything]
+    if initial == "random":
+        return [1 << column for column in random.permutation(len(data.constraints)).tolist()]
+    if initial == "markedness":
+        faithfulness = faithfulness_bits(data, "A start with markedness over faithfulness")
+        return [stratum for stratum in (everything & ~faithfulness, faithfulness) if stratum]
+    if isinstance(initial, str) and not set(initial) & set(">≫{"):
+        choose("start (or give a ranking)", initial, ("equal", "random", "markedness"))
+    hierarchy = initial if isinstance(initial, Hierarchy) else Hierarchy.parse(initial, data)
+    return [bit_set(stratum) for stratum in hierarchy.columns(data.names)]
+
+
+class _Learner:
+    """The hierarchy so far, and the count of what it took."""
+
+    def __init__(self, data: Data, finder: ErrorFinder, strata: list[int], trace: bool) -> None:
+        self.data, self.finder, self.trace = data, finder, trace
+        self.apriori: list[Condition] = apriori_conditions(data)
+        size = len(data.constraints)
+        self.bound = size * (size - 1) // (2 if len(strata) == 1 else 1)  # Theorems (65) and (72)
+        self.most_strata = len(strata) + size - 1  # Lemma (70)
+        self.strata = self._with_apriori(strata)
+        self.errors, self.is_past_bound = 0, False
+        self.steps: list[Step] = []
+
+    def _with_apriori(self, strata: list[int]) -> list[int]:
+        while broken := next((rule for rule in self.apriori if undominated(strata, rule.ws, rule.ls)), None):
+            strata = demoted(strata, broken.ws, broken.ls)
+        return strata
+
+    def learn_from(self, observation: int) -> bool:
+        """Hear one token, and say whether it was an error."""
+        data, error = self.data, self.finder.find(observation, self.strata)
+        if error is None:
+            return False
+        self.errors += 1
+        moved = undominated(self.strata, error.ws, error.ls) if error.ws else 0
+        self.strata = self._with_apriori(demoted(self.strata, error.ws, error.ls))
+        if data.has_hidden_structure:
+            self.is_past_bound = self.errors > PATIENCE * self.bound
+        else:
+            self.is_past_bound = not error.ws or self.errors > self.bound or len(self.strata) > self.most_strata
+        if self.trace:
+            names = tuple(data.constraints[column] for column in members(moved))
+            winner = data.candidate(error.winner)
+            self.steps.append(Step(winner.input, winner.structure, error.loser, names, hierarchy_of(self.strata, data)))
+        return True
+
+    def unlearned(self) -> list[str]:
+        """The attested forms that the hierarchy is not sure to produce."""
+        observations = enumerate(self.data.observations)
+        return [self.data.form(seen) for at, seen in observations if not self.finder.is_learned(at, self.strata)]
+
+    def result(self) -> RankingFit:
+        data, errors = self.data, counted(self.errors, "error")
+        if self.is_past_bound and not data.has_hidden_structure:
+            failure = rank(data)
+            note = f"It stopped after {errors}, as consistent data could not have taken it this far."
+            return replace(failure, notes=(*failure.notes, note))
+        grammar = hierarchy_of(self.strata, data)
+        if wrong := self.unlearned():
+            cause = (
+                "It is cycling or stuck on wrong parses; search finds a ranking whenever one exists."
+                if self.is_past_bound
+                else "It needs more tokens."
+            )
+            note = f"It did not settle: after {errors} it may still get {listing(wrong, most=4)} wrong. {cause}"
+            return RankingFit(data=data, grammar=grammar, converged=False, notes=(note,))
+        judge: Judge = self.finder.judge
+        columns = grammar.columns(data.names)
+        interpreted = None
+        if data.has_hidden_structure and not self.finder.pool:
+            interpreted = with_parses(data, judge.winning_parses([c for stratum in columns for c in stratum]))
+        warnings = tie_warnings(interpreted or data)
+        if self.finder.pool and not all(judge.always_produced(at, columns) for at in range(len(data.observations))):
+            warnings += ("This hierarchy works only while strata pool their marks: some refinement picks a loser.",)
+        return RankingFit(data=data, grammar=grammar, converged=True, interpreted=interpreted, warnings=warnings)

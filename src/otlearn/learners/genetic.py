@@ -1,0 +1,50 @@
+"""A genetic algorithm over total rankings.
+
+A baseline that uses the grammar only as a black box (Tesar & Smolensky 1998, section 4.5, on Pulleyblank & Turkel
+1995); the operators are our own. Fitness is the number of tokens produced. A child takes the top of one parent's
+ranking and the rest in the other's order, and half the time one constraint moves. Each form that each ranking gets
+wrong counts as an error.
+"""
+
+import numpy as np
+
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+from otlearn.grammars.base import generator
+from otlearn.learners.judge import Judge
+from otlearn.learners.ranking import RankingFit, total_ranking_fit
+from otlearn.learners.trigger import moved
+
+
+def genetic(data: Data, *, population: int = 50, budget: int = 5_000, seed: int) -> RankingFit:
+    """Breed rankings until one gets every form right, or `budget` of them have been tried."""
+    if population < 2 or budget < 1:
+        raise InputError(f"The population must be at least 2 and the budget at least 1, not {population} and {budget}.")
+    random, judge, size = generator(seed), Judge(data), len(data.constraints)
+    frequencies = np.array([seen.frequency for seen in data.observations])
+    living: list[tuple[float, list[int]]] = []
+
+    def parent() -> list[int]:
+        return max(living[place] for place in random.integers(len(living), size=2))[1]
+
+    def child() -> list[int]:
+        top = parent()[: random.integers(size)]
+        ranking = list(dict.fromkeys(top + parent()))
+        return moved(ranking, random) if random.random() < 0.5 else ranking
+
+    errors = tried = 0
+    while tried < budget:
+        tried += 1
+        ranking = judge.lawful(child() if len(living) == population else random.permutation(size).tolist())
+        produced = judge.produced(ranking)
+        if produced.all():
+            break
+        errors += int((~produced).sum())
+        if len(living) == population:
+            living.remove(min(living, key=lambda member: member[0]))
+        living.append((float(frequencies[produced].sum()), ranking))
+    else:
+        ranking = max(living)[1]
+    tokens = tried * len(frequencies)
+    last_error = tokens - len(frequencies) * bool(produced.all())
+    return total_ranking_fit(judge, ranking, updates=errors, tokens=tokens, last_error=last_error)

@@ -1,0 +1,163 @@
+"""The result of the learners that find a hierarchy, and the steps that they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.core.arrays import members
+from otlearn.core.conditions import Bias, Condition, data_conditions, minimal_conflict, stratify
+from otlearn.core.data import Data, Observation
+from otlearn.core.errors import counted, listing
+from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.learners.fit import Fit
+from otlearn.learners.judge import Judge
+
+
+class Step(NamedTuple):
+    """One error of an error-driven learner, and the hierarchy that it led to."""
+
+    input: str
+    winner: str
+    loser: str
+    demoted: tuple[str, ...]
+    hierarchy: Hierarchy
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RankingFit(Fit):
+    """A hierarchy, or the reason why there is none."""
+
+    grammar: Hierarchy | None
+    conflict: tuple[Condition, ...] = ()
+    """Winner-loser pairs that no ranking meets, though one does once any is dropped."""
+    conflicting_forms: tuple[Observation, ...] = ()
+    """The same for overt forms, where structure is hidden."""
+    interpreted: Data | None = None
+    """Where structure was hidden, the data with the parses that the learner settled on."""
+    updates: int | None = None
+    """How many errors an online learner made."""
+    tokens: int | None = None
+    """How many tokens it saw."""
+    last_error: int | None = None
+    """The number of the token on which it last erred."""
+    trace: tuple[Step, ...] = ()
+
+
+def hierarchy_of(strata: Sequence[int], data: Data) -> Hierarchy:
+    """The hierarchy of some bit sets, less the empty ones."""
+    return Hierarchy.of_columns([members(stratum) for stratum in strata if stratum], data.constraints)
+
+
+def rank(data: Data, bias: Bias | None = None) -> RankingFit:
+    """Rank from the top down, or find the conflict."""
+    strata, left = stratify(data_conditions(data), len(data.constraints), bias)
+    if not left:
+        return RankingFit(data=data, grammar=hierarchy_of(strata, data), converged=True, warnings=tie_warnings(data))
+    conflict = _plainest_conflict(data, left)
+    return RankingFit(
+        data=data,
+        grammar=None,
+        converged=False,
+        conflict=tuple(conflict),
+        notes=_explanation(data, conflict),
+        warnings=tie_warnings(data),
+    )
+
+
+def total_ranking_fit(judge: Judge, ranking: list[int], *, updates: int, tokens: int, last_error: int) -> RankingFit:
+    """The result of a blind search that ended on this ranking."""
+    data = judge.data
+    wrong = [data.form(data.observations[at]) for at in np.flatnonzero(~judge.produced(ranking))]
+    interpreted = with_parses(data, judge.winning_parses(ranking)) if data.has_hidden_structure and not wrong else None
+    note = (
+        f"It gave up with {listing(wrong, most=4)} still wrong. That does not show that no ranking exists; "
+        "search settles that."
+    )
+    return RankingFit(
+        data=data,
+        grammar=Hierarchy(data.constraints[column] for column in ranking),
+        converged=not wrong,
+        interpreted=interpreted,
+        updates=updates,
+        tokens=tokens,
+        last_error=last_error,
+        notes=(note,) if wrong else (),
+        warnings=tie_warnings(interpreted or data),
+    )
+
+
+def with_parses(data: Data, rows: Sequence[int]) -> Data:
+    """The data with each observation narrowed to one of its parses."""
+    parsed = [Observation((row,), seen.frequency) for row, seen in zip(rows, data.observations, strict=True)]
+    return replace(data, observations=tuple(parsed))
+
+
+def tie_warnings(data: Data) -> tuple[str, ...]:
+    """A warning if some unattested form has just the violations of an attested one."""
+    winners = np.array([seen.rows[0] for seen in data.observations if len(seen.rows) == 1], dtype=np.int64)
+    attested = {row for seen in data.observations for row in seen.rows}
+    ties = []
+    for winner, tableau in zip(winners.tolist(), data.tableau_of[winners].tolist(), strict=True):
+        first, marks = data.offsets[tableau], data.marks(tableau)
+        for rival in (first + (marks == marks[winner - first]).all(axis=1).nonzero()[0]).tolist():
+            if rival not in attested and data.overt[rival] != data.overt[winner]:
+                ties.append(f"{data.candidates[rival]} with {data.candidates[winner]} (input {data.inputs[tableau]})")
+    if not ties:
+        return ()
+    return (
+        f"No grammar can rule out {counted(len(ties), 'loser')} with just the winner's violations. These tie: "
+        f"{listing(ties, most=3)}.",
+    )
+
+
+def _plainest_conflict(data: Data, left: list[Condition]) -> list[Condition]:
+    """A conflict inside one tableau where there is one, since its cause can be named."""
+    by_winner: dict[int, list[Condition]] = {}
+    for condition in left:
+        by_winner.setdefault(condition.winner, []).append(condition)
+    for own in by_winner.values():
+        if conflict := minimal_conflict(own):
+            return conflict
+    pairs = {(condition.winner, condition.loser): condition for condition in left if condition.winner >= 0}
+    for (winner, loser), condition in pairs.items():
+        if (loser, winner) in pairs:
+            return [condition, pairs[loser, winner]]
+    return minimal_conflict(left)
+
+
+def _explanation(data: Data, conflict: list[Condition]) -> tuple[str, ...]:
+    pairs = [condition for condition in conflict if condition.winner >= 0]
+    inputs = list(dict.fromkeys(data.inputs[data.tableau_of[pair.winner]] for pair in pairs))
+    winners = list(dict.fromkeys(pair.winner for pair in pairs))
+    names = [data.candidates[winner] for winner in winners]
+    if len(winners) == 1 and len(pairs) == len(conflict):
+        rivals = [data.candidates[pair.loser] for pair in pairs]
+        how = "it has no advantage over that rival" if len(rivals) == 1 else "under any ranking one of them beats it"
+        return (
+            f"No ranking works: the winner {names[0]} (input {inputs[0]}) is harmonically bounded by "
+            f"{listing(rivals)}{' together' * (len(rivals) > 1)}, as {how}.",
+            "Check its violations, or add a constraint that prefers it. maxent can give it a share of the tokens.",
+        )
+    if len(conflict) == 2 and len(winners) == 2:
+        if pairs[0].winner == pairs[1].loser and pairs[1].winner == pairs[0].loser:
+            return (
+                f"No ranking works: input {inputs[0]} shows free variation between {listing(names)}, and a ranking "
+                "picks just one of them.",
+                "Model the variation with stochastic-ot or maxent, or keep only the commonest with --most-frequent.",
+            )
+        if np.array_equal(*(data.marks(data.tableau_of[winner]) for winner in winners)):
+            return (
+                f"No ranking works: two tableaux ({listing(inputs)}) have the same violations and different winners, "
+                f"{listing(names)}, which is variation as far as these constraints can tell.",
+                "Model it with maxent, or add a constraint that tells those inputs apart.",
+            )
+    opposed = 0
+    for condition in conflict:
+        opposed |= condition.ls
+    return (
+        f"No ranking works: the winners for {listing(inputs)}"
+        f"{' and the a priori rankings' * (len(pairs) < len(conflict))} conflict, since whichever of "
+        f"{listing([data.constraints[column] for column in members(opposed)])} ranks highest prefers a loser.",
+    )
