@@ -1,0 +1,30 @@
+"""Harmonic alignment of prominence scales (Prince & Smolensky 1993, chapter 8; Aissen 1999)."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from otlearn.core.errors import InputError
+
+
+def harmonic_alignment(
+    positions: Sequence[str], scale: Sequence[str], *, name: str = "*{}/{}"
+) -> list[tuple[str, str]]:
+    """The (higher, lower) constraint names of two subhierarchies, for `Data.with_apriori`.
+
+    Both scales run from the most prominent to the least, and `positions` has two members. The prominent position
+    most avoids the least prominent element, and the other position the most prominent. `name` spells a constraint
+    from a position and an element: `("Subj", "Obj")` and `("Pronoun", "Noun")` give *Subj/Noun >> *Subj/Pronoun
+    and *Obj/Pronoun >> *Obj/Noun.
+    """
+    if isinstance(positions, str) or isinstance(scale, str) or len(positions) != 2 or len(scale) < 2:
+        raise InputError("Harmonic alignment takes a list of two positions, and a list of two or more elements.")
+    try:
+        strong, weak = ([name.format(position, element) for element in scale] for position in positions)
+    except (ValueError, LookupError, AttributeError, TypeError):
+        strong = weak = []
+    if len({*strong, *weak}) < 2 * len(scale):
+        raise InputError(
+            f"'{name}' must give each position and element a name of its own, as '*{{}}/{{}}' does, and neither "
+            "scale may repeat a member."
+        )
+    return [*pairwise(reversed(strong)), *pairwise(weak)]

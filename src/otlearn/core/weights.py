@@ -1,0 +1,59 @@
+"""Weighting conditions: what Harmonic Grammar needs for a winner to beat a loser (Potts et al. 2010).
+
+A condition is a row of the loser's marks less the winner's, and weights meet it if their product with it is
+above 0. Weights are never negative.
+"""
+
+import numpy as np
+
+from otlearn.core.arrays import Bools, Floats
+from otlearn.core.data import Data
+from otlearn.core.errors import LimitError
+
+_ROUNDING = 1e-12
+
+
+def apriori_rows(data: Data) -> Floats:
+    """The a priori rankings as conditions: the higher constraint weighs more."""
+    unit = np.eye(len(data.constraints))
+    return np.array([unit[higher] - unit[lower] for higher, lower in data.apriori]).reshape(-1, len(unit))
+
+
+def met(rows: Floats, weights: Floats) -> Bools:
+    """Which conditions the weights meet by more than rounding error."""
+    return rows @ weights > 100 * _ROUNDING * (np.abs(rows) @ weights)
+
+
+def least_weights(rows: Floats) -> Floats | None:
+    """By linear program, the weights of least sum, each 1 or more, that meet all conditions by 1 or more."""
+    from scipy.optimize import linprog
+
+    result = linprog(np.ones(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(1, None))
+    if result.status == 0 and met(rows, result.x).all():
+        return result.x
+    if result.status != 2:
+        raise LimitError("These violations need weights too far apart for a linear program to settle.")
+    return None
+
+
+def weigh(rows: Floats) -> tuple[Floats | None, list[int]]:
+    """Positive weights that meet the conditions, or else the places of a few that conflict.
+
+    By Ville's theorem there are no such weights exactly when some mixture of the rows has no positive entry.
+    Non-negative least squares finds the mixture that comes nearest, and what remains of it is a weighting (Lawson
+    & Hanson 1974, chapter 23). On small problems that is many times quicker than a linear program.
+    """
+    from scipy.optimize import nnls
+
+    every = np.vstack([rows, np.eye(rows.shape[1])])
+    system = np.vstack([every.T, np.ones(len(every))])
+    target = np.zeros(len(system))
+    target[-1] = 1
+    mixture, _ = nnls(system, target, maxiter=100 * len(every))
+    remainder = mixture @ every
+    if (np.abs(remainder) <= _ROUNDING * (mixture @ np.abs(every)) + _ROUNDING / 100).all():
+        return None, np.flatnonzero(mixture[: len(rows)]).tolist()
+    if remainder.min() > 0 and met(rows, remainder).all():
+        return remainder / (every @ remainder).min(), []
+    weights = least_weights(rows)
+    return weights, list(range(len(rows))) if weights is None else []

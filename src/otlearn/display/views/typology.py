@@ -1,0 +1,151 @@
+"""A typology: its languages, a grammar for each, and its implicational universals."""
+
+from typing import Any
+
+from otlearn.analysis.typology import Language, Rows, Typology
+from otlearn.core.data import Data
+from otlearn.core.errors import counted, listing
+from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
+from otlearn.grammars.base import NumericGrammar
+from otlearn.grammars.hierarchy import Hierarchy
+
+_LANGUAGES_SHOWN = 30
+_INPUTS_SHOWN = 8
+_IMPLICATIONS_SHOWN = 30
+
+
+def blocks(typology: Typology, full: bool) -> list[Block]:
+    data, languages = typology.data, typology.languages
+    source = f"{data.source}: " if data.source else ""
+    places, more_languages = first(_observed_first(typology, full), full, "languages", _LANGUAGES_SHOWN)
+    inputs, more_inputs = first(_telling(typology, full), full, "inputs whose winners differ", _INPUTS_SHOWN)
+    if not full and not more_inputs and len(inputs) < len(data.inputs):
+        more_inputs = [Paragraph("Inputs that tell no further languages apart are left out; --all shows them.")]
+    labels = {place: number(place + 1) for place in places}
+    winners = Table(
+        ["language", *(data.inputs[tableau] for tableau in inputs)],
+        [[labels[p], *(_form(data, languages[p].winners[tableau]) for tableau in inputs)] for p in places],
+    )
+    grammars = Table(["language", *_grammar_columns(typology)], [[labels[p], *_grammar(languages[p])] for p in places])
+    return [
+        Heading("Factorial typology" if typology.theory == "ot" else "Typology under Harmonic Grammar"),
+        Paragraph(f"{source}{data.size()}."),
+        Paragraph(_summary(typology)),
+        winners,
+        *more_inputs,
+        grammars,
+        *more_languages,
+        Heading("Implicational universals"),
+        *_implications(typology, full),
+    ]
+
+
+def _observed_first(typology: Typology, full: bool) -> list[int]:
+    """The languages' places, in an order that keeps an observed one in view if the list is cut short."""
+    places = range(len(typology.languages))
+    if full or len(places) <= _LANGUAGES_SHOWN:
+        return list(places)
+    return list(dict.fromkeys((*(typology.observed or ()), *places)))
+
+
+def _telling(typology: Typology, full: bool) -> list[int]:
+    """The tableaux to show. Of many, only those that split languages which the earlier ones leave alike."""
+    tableaux = range(len(typology.data.inputs))
+    if full or len(tableaux) <= _INPUTS_SHOWN:
+        return list(tableaux)
+    telling, groups, count = [], [0] * len(typology.languages), 1
+    for tableau in tableaux:
+        finer: dict[tuple[int, Rows], int] = {}
+        pairs = zip(groups, typology.languages, strict=True)
+        groups = [finer.setdefault((group, language.winners[tableau]), len(finer)) for group, language in pairs]
+        if len(finer) > count:
+            telling.append(tableau)
+            count = len(finer)
+    return telling or [0]
+
+
+def _summary(typology: Typology) -> str:
+    counts = [language.rankings for language in typology.languages if language.rankings is not None]
+    said = counted(len(typology.languages), "language")
+    if counts:
+        said += f", from {_count(sum(counts)).text} total ranking{'s' * (sum(counts) > 1)}"
+    said += ", within the a priori rankings." if typology.data.apriori else "."
+    if typology.observed is None:
+        return said
+    if numbers := [str(place + 1) for place in typology.observed]:
+        return f"{said} The observed forms all win in language{'s' * (len(numbers) > 1)} {listing(numbers)}."
+    if typology.data.has_variation:
+        return f"{said} None is the observed one, which shows variation."
+    return f"{said} None is the observed one; 'otlearn learn' shows the conflict."
+
+
+def _implications(typology: Typology, full: bool) -> list[Block]:
+    data = typology.data
+    if typology.implications is None:
+        return [Paragraph("There are too many inputs and winners to list the implications.")]
+    if not typology.implications:
+        return [Paragraph("No winner implies another, beyond any that win in every language.")]
+    shown, rest = first(typology.implications, full, "implications", _IMPLICATIONS_SHOWN)
+    rows = [[text for rows in pair for text in (_input(data, rows), _form(data, rows))] for pair in shown]
+    return [Table(["if input", "gives", "then input", "gives"], rows), *rest]
+
+
+def _input(data: Data, rows: Rows) -> str:
+    return data.inputs[data.tableau_of[rows[0]]]
+
+
+def _form(data: Data, rows: Rows) -> str:
+    return " ~ ".join(data.candidates[row] for row in rows)
+
+
+def _count(rankings: int) -> Cell:
+    """Every digit, as a count may be past what a float holds."""
+    return Cell(f"{rankings:,}", rankings if rankings < 1e300 else None)
+
+
+def _grammar_columns(typology: Typology) -> tuple[str, ...]:
+    return ("rankings", "hierarchy") if typology.theory == "ot" else typology.data.constraints
+
+
+def _grammar(language: Language) -> list[Cell | str]:
+    if isinstance(language.grammar, NumericGrammar):
+        return [number(weight, ",.0f") for weight in language.grammar.values.values()]
+    return [number(None) if language.rankings is None else _count(language.rankings), str(language.grammar)]
+
+
+def table(typology: Typology) -> Table:
+    data = typology.data
+    return Table(
+        ["language", *data.inputs, *_grammar_columns(typology)],
+        [
+            [number(place), *(_form(data, rows) for rows in language.winners), *_grammar(language)]
+            for place, language in enumerate(typology.languages, 1)
+        ],
+    )
+
+
+def record(typology: Typology) -> dict[str, Any]:
+    data, observed = typology.data, set(typology.observed or ())
+
+    def outcome(rows: Rows) -> dict[str, Any]:
+        return {"input": _input(data, rows), "candidates": [data.candidates[row] for row in rows]}
+
+    def grammar(found: Any) -> dict[str, Any]:
+        return {"strata": found.strata} if isinstance(found, Hierarchy) else {"values": found.values}
+
+    implications = typology.implications
+    return {
+        "theory": typology.theory,
+        "count": len(typology.languages),
+        "inputs": data.inputs,
+        "languages": [
+            {
+                "winners": [[data.candidates[row] for row in rows] for rows in language.winners],
+                "rankings": language.rankings,
+                **grammar(language.grammar),
+                "observed": place in observed if data.observations else None,
+            }
+            for place, language in enumerate(typology.languages)
+        ],
+        "implications": implications and [{"if": outcome(one), "then": outcome(other)} for one, other in implications],
+    }
