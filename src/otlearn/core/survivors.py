@@ -13,6 +13,8 @@ from otlearn.core.arrays import Bools, Floats, bit_sets, members
 from otlearn.core.conditions import Condition, unmet
 from otlearn.core.errors import LimitError
 
+_CELLS_AT_ONCE = 1_000_000
+
 
 class SurvivorGraph(NamedTuple):
     """Nodes in an order in which every edge points forward. Node 0 is the root."""
@@ -27,12 +29,30 @@ class SurvivorGraph(NamedTuple):
         return [node for node, edges in zip(self.nodes, self.edges, strict=True) if not edges]
 
 
-def survivor_graph(marks: Floats, budget: int) -> SurvivorGraph:
-    """The graph of one tableau. Raises `LimitError` if it has more nodes than the budget."""
-    levels = {
-        column: bit_sets(marks[:, column] == np.unique(marks[:, column])[:, None])
-        for column in np.flatnonzero((marks != marks[0]).any(axis=0)).tolist()
-    }
+def _levels(marks: Floats) -> dict[int, list[int]]:
+    """For each constraint that tells rows apart, the sets of rows that it treats alike, best first."""
+    ordered = np.sort(marks.T, axis=1)
+    fresh = np.ones(ordered.shape, dtype=np.bool_)
+    fresh[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    fresh[ordered[:, 0] == ordered[:, -1]] = False
+    columns, values = np.nonzero(fresh)[0], ordered[fresh]
+    levels: dict[int, list[int]] = {}
+    step = _CELLS_AT_ONCE // len(marks) + 1
+    for start in range(0, len(columns), step):
+        some = slice(start, start + step)
+        for column, rows in zip(
+            columns[some].tolist(), bit_sets(marks.T[columns[some]] == values[some, None]), strict=True
+        ):
+            levels.setdefault(column, []).append(rows)
+    return levels
+
+
+def survivor_graph(marks: Floats, budget: int, wanted: int = -1) -> SurvivorGraph:
+    """The graph of one tableau. Raises `LimitError` if it has more nodes than the budget.
+
+    Where only the rows in the bit set `wanted` matter, all nodes with none of them become one empty leaf.
+    """
+    levels = _levels(marks)
     root = (1 << len(marks)) - 1
     found: dict[int, list[tuple[int, int]]] = {root: []}
     stack = [(root, list(levels))]
@@ -43,7 +63,7 @@ def survivor_graph(marks: Floats, budget: int) -> SurvivorGraph:
             for level in levels[column]:
                 if kept := survivors & level:
                     if kept != survivors:
-                        edges.append((column, kept))
+                        edges.append((column, kept if kept & wanted else 0))
                     break
         active = [column for column, _ in edges]
         for _, kept in edges:

@@ -1,0 +1,100 @@
+"""Stochastic OT (Boersma 1998; Boersma & Hayes 2001).
+
+Each evaluation adds Gaussian noise to every ranking value, and ranks the constraints by the result. The sources
+estimate probabilities by sampling. We integrate over the survivor graph, and sample only where it is too large.
+"""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import ClassVar
+
+import numpy as np
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.data import MAX_MAGNITUDE, Data
+from otlearn.core.errors import InputError, listing
+from otlearn.core.forest import Forest, forest
+from otlearn.core.harmony import shares
+from otlearn.core.names import Names
+from otlearn.grammars.base import NumericGrammar, Prediction, generator
+
+DEFAULT_NOISE = 2.0
+SAMPLES = 100_000
+"""Evaluations of a tableau whose graph is past the budget."""
+
+_SAMPLES_AT_ONCE = 5_000
+_WIDEST_GAP = 80
+"""In noise deviations. The chance of a reversal across it is less than the smallest float."""
+
+
+def check_noise(noise: float) -> float:
+    """The evaluation noise, if it is usable."""
+    if not isinstance(noise, Real) or not 1 / MAX_MAGNITUDE <= noise <= MAX_MAGNITUDE:
+        raise InputError(f"The noise must be above 0 and no larger than {MAX_MAGNITUDE:g}, not {noise}.")
+    return float(noise)
+
+
+def _drawn_together(values: Floats) -> Floats:
+    """Values that give the same probabilities, from 0 up, with no gap wider than matters."""
+    order = np.argsort(values)
+    near = np.zeros(len(values))
+    near[order[1:]] = np.cumsum(np.minimum(np.diff(values[order]), _WIDEST_GAP))
+    return near
+
+
+def integrate(graphs: Forest, values: Floats, worth: Floats | None = None) -> tuple[Floats, Floats]:
+    """Each leaf's probability, and the gradient of the leaves' expected worth. Values are in noise deviations."""
+    from otlearn.kernels.stochastic import sweep
+
+    arrays = graphs.node_offsets, graphs.edge_offsets, graphs.constraints, graphs.targets
+    return sweep(_drawn_together(values), *arrays, np.empty(0) if worth is None else worth.copy())
+
+
+@dataclass(frozen=True, repr=False)
+class StochasticOT(NumericGrammar):
+    """A ranking value for each constraint, and the standard deviation of the noise on each."""
+
+    model: ClassVar[str] = "stochastic-ot"
+    noise: float = DEFAULT_NOISE
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "noise", check_noise(self.noise))
+
+    def outranks(self, higher: str, lower: str) -> float:
+        """The probability that one constraint outranks another in an evaluation."""
+        names, values = Names(self.constraints), list(self.values.values())
+        one, other = names.index(higher), names.index(lower)
+        return math.erfc((values[other] - values[one]) / (2 * self.noise)) / 2 if one != other else 0.0
+
+    def _predict(self, data: Data, seed: int) -> Prediction:
+        values, graphs = self.vector(data.names) / self.noise, forest(data)
+        mass, _ = integrate(graphs, values)
+        contenders = np.flatnonzero(graphs.leaf_of >= 0)
+        leaves, chances = graphs.leaf_of[contenders], np.zeros(len(data.candidates))
+        chances[contenders] = mass[leaves] / np.diff(graphs.winner_offsets)[leaves]
+        sampled = np.flatnonzero(graphs.graph_of < 0)
+        if not len(sampled):
+            return Prediction(self, data, shares(chances, data.offsets))
+        chances = shares(chances + _sampled_wins(data, sampled, values, seed), data.offsets)
+        # Two wins and two losses are added, so that a form that was never drawn does not seem certain.
+        padded = (chances * SAMPLES + 2) / (SAMPLES + 4)
+        errors = np.sqrt(padded * (1 - padded) / SAMPLES) * (graphs.graph_of < 0)[data.tableau_of]
+        warning = (
+            f"The probabilities for {listing([data.inputs[tableau] for tableau in sampled], most=3)} come from "
+            f"{SAMPLES:,} sampled evaluations, with standard errors up to {errors.max():.2g}: there are too many "
+            "ways for evaluation to go to compute them exactly."
+        )
+        return Prediction(self, data, chances, errors, (warning,))
+
+
+def _sampled_wins(data: Data, tableaux: Ints, values: Floats, seed: int) -> Floats:
+    from otlearn.kernels.stochastic import count_winners
+
+    random, wins, values = generator(seed), np.zeros(len(data.candidates)), _drawn_together(values)
+    for _ in range(SAMPLES // _SAMPLES_AT_ONCE):
+        rankings = np.argsort(-random.normal(values, size=(_SAMPLES_AT_ONCE, len(values))), axis=1)
+        for tableau in tableaux:
+            wins[data.offsets[tableau] : data.offsets[tableau + 1]] += count_winners(data.marks(tableau), rankings)
+    return wins
