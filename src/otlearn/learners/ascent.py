@@ -1,0 +1,184 @@
+"""Climbing a log likelihood with a Gaussian prior, under linear limits.
+
+SciPy's quasi-Newton methods get near the top. They stop early where the surface is flat, as it is under a weak
+prior, so Newton steps finish the climb. What a further step would gain is the test of convergence.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from otlearn.core.arrays import Bools, Floats
+
+MAX_EVALUATIONS = 2_000
+"""Of the likelihood, in the quasi-Newton stage of one start."""
+MAX_NEWTON_STEPS = 60
+TOLERANCE = 1e-9
+"""A fit has converged when a further step would gain less log likelihood than this for each token."""
+APRIORI_MARGIN = 0.01
+
+_TOUCHING = 1e-9
+_FLAT = 1e-13
+_LONGEST_STEP = 20.0
+
+
+class Likelihood(Protocol):
+    """A log likelihood as a function of a value for each constraint."""
+
+    tokens: float
+    units: Floats
+    """For each constraint, a change of value that makes a moderate difference."""
+    blind: Floats
+    """As orthonormal columns, in units, the changes of value that could make no difference whatever was observed."""
+    relative: bool
+    """Whether only the differences between values matter."""
+    precision: float
+    """The least gain for each token that is worth pursuing, given how accurately it is computed."""
+
+    def __call__(self, values: Floats) -> tuple[float, Floats]:
+        """The log likelihood and its gradient."""
+
+    def information(self, values: Floats) -> Floats:
+        """Minus the second derivatives."""
+
+
+class Summit(NamedTuple):
+    """Where a climb ended."""
+
+    values: Floats
+    converged: bool
+    information: Floats
+    """That of the likelihood alone."""
+    held: Bools
+    """Which of the limits it stands on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """What is maximized: the log likelihood less Σ (value − mean)² / 2σ², with `limits @ values >= floors`."""
+
+    likelihood: Likelihood
+    means: Floats
+    sigmas: Floats
+    nonnegative: bool
+    pairs: tuple[tuple[int, int], ...]
+    """(higher, lower) columns, whose values must lie `APRIORI_MARGIN` apart."""
+
+    @cached_property
+    def units(self) -> Floats:
+        """The likelihood's units, or less where the prior is so narrow that it matters more."""
+        return np.minimum(self.likelihood.units, self.sigmas * np.sqrt(self.likelihood.tokens))
+
+    @cached_property
+    def limits(self) -> Floats:
+        each = np.eye(len(self.means))
+        rows = [*(each[higher] - each[lower] for higher, lower in self.pairs), *(each if self.nonnegative else ())]
+        return np.array(rows).reshape(-1, len(each))
+
+    @cached_property
+    def floors(self) -> Floats:
+        return APRIORI_MARGIN * (np.arange(len(self.limits)) < len(self.pairs))
+
+    def __call__(self, values: Floats) -> tuple[float, Floats]:
+        height, gradient = self.likelihood(values)
+        pull = (values - self.means) / self.sigmas
+        return height - pull @ pull / 2, gradient - pull / self.sigmas
+
+    def allowed(self, values: Floats) -> Floats:
+        """The values, raised where the limits demand it."""
+        values = np.maximum(values, 0 if self.nonnegative else -np.inf)
+        higher, lower = np.array(self.pairs, dtype=np.int64).reshape(-1, 2).T
+        while (values[higher] < values[lower] + APRIORI_MARGIN).any():
+            np.maximum.at(values, higher, values[lower] + APRIORI_MARGIN)
+        return values
+
+    def directions(self, held: Bools) -> Floats:
+        """As columns, the ways to move that keep some limits as they are. They are orthonormal in units."""
+        from scipy.linalg import null_space
+
+        units = self.units
+        if not held.any():
+            return np.diag(units)
+        rows = self.limits[held] * units
+        return units[:, None] * null_space(rows / np.abs(rows).max(axis=1, keepdims=True))
+
+    def curvature(self, information: Floats, directions: Floats) -> tuple[Floats, Floats]:
+        """The principal curvatures within some directions, least first, and their axes as columns."""
+        curvatures, axes = np.linalg.eigh(directions.T @ (information + np.diag(self.sigmas**-2)) @ directions)
+        return curvatures, directions @ axes
+
+
+def approach(posterior: Posterior, start: Floats, evaluations: int = MAX_EVALUATIONS) -> Floats:
+    """Get near the top of the hill that `start` is on."""
+    from scipy.optimize import Bounds, minimize
+
+    likelihood, units = posterior.likelihood, posterior.units
+
+    def depth(scaled: Floats) -> tuple[float, Floats]:
+        height, gradient = posterior(scaled * units)
+        return -height / likelihood.tokens, -gradient * units / likelihood.tokens
+
+    ranked = posterior.limits[: len(posterior.pairs)] * units
+    method = {"method": "L-BFGS-B", "options": {"maxfun": evaluations, "ftol": 1e-10, "gtol": 1e-9, "maxcor": 30}}
+    if posterior.pairs:
+        order = {"type": "ineq", "fun": lambda scaled: ranked @ scaled - APRIORI_MARGIN, "jac": lambda scaled: ranked}
+        method = {"method": "SLSQP", "constraints": order, "options": {"maxiter": evaluations, "ftol": 1e-11}}
+    bounds = Bounds(0, np.inf) if posterior.nonnegative else None
+    found = minimize(depth, posterior.allowed(start) / units, jac=True, bounds=bounds, **method).x * units
+    return posterior.allowed(found if np.isfinite(found).all() else start)
+
+
+def finish(posterior: Posterior, values: Floats, steps: int = MAX_NEWTON_STEPS) -> Summit:
+    """Take Newton steps from near the top, along the limits that the gradient presses against."""
+    from scipy.optimize import nnls
+
+    likelihood, limits, units = posterior.likelihood, posterior.limits, posterior.units
+    height, gradient = posterior(values)
+    for remaining in range(steps, -1, -1):
+        information = likelihood.information(values)
+        touching = limits @ values - posterior.floors <= _TOUCHING * (np.abs(limits) @ units)
+        held = touching.copy()
+        if touching.any():
+            held[touching] = nnls(-(limits[touching] * units).T, gradient * units)[0] > 0
+        step, escape = _newton_step(posterior, gradient, information, held)
+        gain = gradient @ step / likelihood.tokens
+        while (blocked := touching & ~held & (limits @ step < 0)).any():
+            held |= blocked
+            step, escape = _newton_step(posterior, gradient, information, held)
+        rounding = 1e-14 * (abs(height) + likelihood.tokens)
+        trials = [(step, height - rounding)] if gain > likelihood.precision else []
+        if escape is not None and gain <= TOLERANCE:
+            trials = [(way, height + TOLERANCE * likelihood.tokens) for way in (escape, -escape)] + trials
+        moves = (_line_search(posterior, values, touching, *trial) for trial in trials if remaining)
+        if (moved := next(filter(None, moves), None)) is None:
+            break
+        values, height, gradient = moved
+    return Summit(values, bool(gain <= TOLERANCE), information, touching)
+
+
+def _newton_step(
+    posterior: Posterior, gradient: Floats, information: Floats, held: Bools
+) -> tuple[Floats, Floats | None]:
+    """The step, and at a saddle the direction in which the ground rises both ways."""
+    curvatures, axes = posterior.curvature(information, posterior.directions(held))
+    tokens = posterior.likelihood.tokens
+    lengths = (gradient @ axes) / np.maximum(np.abs(curvatures), _FLAT * tokens)
+    saddle = len(curvatures) and curvatures[0] < -1e-6 * tokens
+    return axes @ np.clip(lengths, -_LONGEST_STEP, _LONGEST_STEP), axes[:, 0] if saddle else None
+
+
+def _line_search(
+    posterior: Posterior, values: Floats, touching: Bools, step: Floats, to_beat: float
+) -> tuple[Floats, float, Floats] | None:
+    """Go as far as the next limit allows, and halve the step until it helps."""
+    room, closing = posterior.limits @ values - posterior.floors, -posterior.limits @ step
+    ahead = ~touching & (closing > room)
+    length = (room[ahead] / closing[ahead]).min(initial=1)
+    for halvings in range(12):
+        trial = posterior.allowed(values + step * length / 2**halvings)
+        height, gradient = posterior(trial)
+        if height > to_beat:
+            return trial, height, gradient
+    return None

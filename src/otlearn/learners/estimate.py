@@ -1,0 +1,149 @@
+"""The best of several climbs, and what there is to doubt about it."""
+
+import math
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.core.arrays import Bools, Floats
+from otlearn.core.data import MAX_MAGNITUDE, Data
+from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.progress import progress
+from otlearn.learners.ascent import APRIORI_MARGIN, TOLERANCE, Posterior, Summit, approach, finish
+
+DEFAULT_SIGMA = 10.0
+SIGMA_FOR_PROPORTIONS = 300.0
+MAX_RESTARTS = 10_000
+
+_SAME_HEIGHT = 1e-4
+"""For each token. Climbs that end closer than this have found the same optimum, or one as good."""
+_NO_INFORMATION = 1e-8
+"""For each token."""
+
+
+class Estimate(NamedTuple):
+    values: Floats
+    converged: bool
+    standard_errors: dict[str, float | None] | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def check_sigma(sigma: float, what: str) -> float:
+    """A prior's standard deviation, if it is usable."""
+    if not isinstance(sigma, Real) or not sigma >= 1 / MAX_MAGNITUDE:
+        raise InputError(f"{what} must be above 0, or inf for no prior, not {sigma}.")
+    return float(sigma)
+
+
+def prior_width(data: Data, sigma: float | None) -> float:
+    """The given sigma or the default, which is wide for proportions lest it swamp them."""
+    if sigma is None:
+        return SIGMA_FOR_PROPORTIONS if data.proportions else DEFAULT_SIGMA
+    return check_sigma(sigma, "sigma")
+
+
+def restart_count(restarts: int | None, default: int) -> int:
+    """The given number of restarts, or the default."""
+    if restarts is None:
+        return default
+    if not isinstance(restarts, Integral) or restarts < 0:
+        raise InputError(f"The number of restarts must be a whole number, 0 or more, not {restarts}.")
+    if restarts > MAX_RESTARTS:
+        raise LimitError(f"{restarts:,} restarts were asked for, and the limit is {MAX_RESTARTS:,}.")
+    return int(restarts)
+
+
+def estimate(data: Data, posterior: Posterior, first: Floats, draw: Callable[[], Floats], restarts: int) -> Estimate:
+    """Climb from the first start and from some drawn ones, and finish the climb that got highest."""
+    likelihood = posterior.likelihood
+    idle = (likelihood.blind**2).sum(axis=1) > 1 - 1e-9
+    ends = []
+    with progress("Fitting", restarts + 2) as advance:
+        for attempt in range(restarts + 1):
+            ends.append(approach(posterior, np.where(idle, posterior.means, draw() if attempt else first)))
+            advance(1)
+        heights = np.array([posterior(end)[0] for end in ends]) / likelihood.tokens
+        summit = finish(posterior, ends[int(np.argmax(heights >= heights.max() - TOLERANCE))])
+
+    def named(columns: Bools) -> str:
+        return listing([name for name, chosen in zip(data.constraints, columns, strict=True) if chosen])
+
+    flat = _flat_directions(posterior, summit)
+    endless = _endless(posterior, summit.values, flat)
+    ridge = (flat**2).sum(axis=1) - (likelihood.blind**2).sum(axis=1) > 1e-3
+    warnings = []
+    if idle.any():
+        warnings.append(f"No observed input has candidates that differ on {named(idle)}: the data says nothing there.")
+    if endless.any():
+        warnings.append(
+            f"There is no finite optimum: the likelihood keeps rising as the values of {named(endless)} move "
+            "further, so the numbers shown are only where the search stopped. A prior (--sigma) keeps them finite."
+        )
+    elif not summit.converged:
+        warnings.append("The fit did not converge: it stopped where the likelihood was still rising.")
+    elif ridge.any():
+        warnings.append(f"The data does not determine the values of {named(ridge)}: others would fit as well.")
+    if pressed := [pair for pair, held in zip(posterior.pairs, summit.held, strict=False) if held]:
+        rankings = listing([f"{data.constraints[higher]} >> {data.constraints[lower]}" for higher, lower in pressed])
+        warnings.append(f"Only the a priori rankings keep {rankings} in order, by the least margin, {APRIORI_MARGIN}.")
+
+    notes = _about_optima(data, heights)
+    errors = None
+    if data.proportions:
+        notes.append("Proportions have no sample size, and so no standard errors; --tokens-per-input gives one.")
+    else:
+        spreads = np.where(idle | endless, np.nan, _standard_errors(posterior, summit, flat, idle))
+        errors = {
+            name: None if math.isnan(e) else e for name, e in zip(data.constraints, spreads.tolist(), strict=True)
+        }
+    return Estimate(summit.values, summit.converged and not endless.any(), errors, tuple(notes), tuple(warnings))
+
+
+def _about_optima(data: Data, heights: Floats) -> list[str]:
+    if len(heights) == 1:
+        hidden = "With hidden structure one start may end at a local optimum; --restarts tries others."
+        return [hidden] if data.has_hidden_structure else []
+    best = int((heights >= heights.max() - _SAME_HEIGHT).sum())
+    if best == len(heights):
+        return [f"All {len(heights):,} starts reached the same height."]
+    advice = " A higher one may exist; more --restarts would look for it." if best < 3 else ""
+    return [
+        f"The best of {len(heights):,} starts is shown. {best:,} reached it, and {len(heights) - best:,} ended at a "
+        f"lower local optimum.{advice}"
+    ]
+
+
+def _flat_directions(posterior: Posterior, summit: Summit) -> Floats:
+    """As orthonormal columns, in units, the ways to move that neither the data nor a prior resists."""
+    unchecked = np.eye(len(summit.values))[:, np.isinf(posterior.sigmas)] * posterior.units[:, None]
+    curvatures, axes = posterior.curvature(summit.information, unchecked)
+    return axes[:, np.abs(curvatures) < _NO_INFORMATION * posterior.likelihood.tokens] / posterior.units[:, None]
+
+
+def _endless(posterior: Posterior, values: Floats, flat: Floats) -> Bools:
+    """The constraints on their way to infinity: coming back along the flat costs likelihood, and going on none."""
+    outward = flat @ (flat.T @ ((values - posterior.means) / posterior.units))
+    if not outward.any():
+        return np.zeros(len(values), dtype=np.bool_)
+    likelihood, step = posterior.likelihood, outward * posterior.units
+    back, here, on = (
+        posterior(x)[0] / likelihood.tokens for x in (values - step, values, posterior.allowed(values + step))
+    )
+    moving = np.abs(outward - likelihood.blind @ (likelihood.blind.T @ outward))
+    return (moving > 0.02 * moving.max()) & (back < here - 100 * TOLERANCE and on > here - TOLERANCE)
+
+
+def _standard_errors(posterior: Posterior, summit: Summit, flat: Floats, idle: Bools) -> Floats:
+    """From the curvature of the objective. A value on a limit, or free to slide, has none: NaN."""
+    likelihood, units = posterior.likelihood, posterior.units
+    contrasts = np.eye(len(units)) - likelihood.relative * ~idle / max(1, (~idle).sum())
+    pinned = likelihood.tokens * (flat / units[:, None]) @ (flat / units[:, None]).T
+    curvatures, axes = posterior.curvature(summit.information + pinned, posterior.directions(summit.held))
+    if not summit.converged or (curvatures <= 0).any():
+        return np.full(len(units), np.nan)
+    sliding = ((contrasts @ flat) ** 2).sum(axis=1) > 1e-6
+    limited = posterior.limits[summit.held].any(axis=0)
+    return np.where(sliding | limited, np.nan, np.sqrt((contrasts @ axes) ** 2 @ (1 / curvatures)))

@@ -1,0 +1,145 @@
+"""Stochastic OT (Boersma & Hayes 2001), fitted by maximum likelihood.
+
+The source fits ranking values with the Gradual Learning Algorithm, which maximizes nothing and need not converge
+(Keller & Asudeh 2002). Exact probabilities give a likelihood and its gradient, and so an optimum to climb to.
+"""
+
+from itertools import compress
+
+import numpy as np
+
+from otlearn.core.arrays import Floats, bit_set
+from otlearn.core.data import Data
+from otlearn.core.errors import LimitError, listing
+from otlearn.core.forest import MAX_NODES, MAX_TOTAL_NODES, Forest, forest
+from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT, check_noise, integrate
+from otlearn.learners.ascent import Posterior
+from otlearn.learners.estimate import Estimate, estimate, prior_width, restart_count
+from otlearn.learners.likelihood import LikelihoodFit
+
+CENTRE = 100.0
+HIDDEN_RESTARTS = 10
+
+_SMALLEST = 1e-280
+_DIFFERENCE = 1e-3
+
+
+def stochastic_ot(
+    data: Data,
+    *,
+    sigma: float | None = None,
+    noise: float = DEFAULT_NOISE,
+    restarts: int | None = None,
+    seed: int = DEFAULT_SEED,
+) -> LikelihoodFit:
+    """The ranking values v that maximize the log likelihood less Σ (v − 100)² / 2σ².
+
+    Attested forms that no ranking can produce are left out of the likelihood, and listed in the fit.
+    """
+    sigma, noise = prior_width(data, sigma), check_noise(noise)
+    restarts = restart_count(restarts, HIDDEN_RESTARTS if data.has_hidden_structure else 0)
+    likelihood, random = StochasticLikelihood(data, noise), generator(seed)
+    means = np.full(len(data.constraints), CENTRE)
+    posterior = Posterior(likelihood, means, np.full(len(means), sigma), False, data.apriori)
+    if likelihood.tokens:
+        found = estimate(data, posterior, means, lambda: random.normal(means, 2 * noise), restarts)
+    else:
+        found = Estimate(posterior.allowed(means), False, None, (), ("No ranking can produce any attested form.",))
+    grammar = StochasticOT(dict(zip(data.constraints, found.values.tolist(), strict=True)), noise)
+    prediction = grammar.predict(data, seed=seed)
+    impossible = tuple(compress(data.observations, ~likelihood.possible))
+    return LikelihoodFit(
+        data=data,
+        grammar=grammar,
+        converged=found.converged,
+        log_likelihood=None if impossible else likelihood(found.values)[0],
+        probabilities=prediction.probabilities,
+        parameters=len(data.constraints) - 1,
+        standard_errors=found.standard_errors,
+        impossible=impossible,
+        notes=found.notes,
+        warnings=(*_twins(data, likelihood.graphs), *found.warnings, *prediction.warnings),
+        settings={"sigma": sigma, "restarts": restarts},
+    )
+
+
+def _twins(data: Data, graphs: Forest) -> list[str]:
+    """A warning for each group of constraints that lead the same way at every step of every evaluation."""
+    sources = np.repeat(np.arange(len(graphs.edge_offsets) - 1), np.diff(graphs.edge_offsets))
+    groups: dict[bytes, list[str]] = {}
+    for column in np.unique(graphs.constraints):
+        own = graphs.constraints == column
+        groups.setdefault(sources[own].tobytes() + graphs.targets[own].tobytes(), []).append(data.constraints[column])
+    return [
+        f"{listing(group)} make the same choices wherever it matters to an attested form, so the data cannot tell "
+        "their ranking values apart."
+        for group in groups.values()
+        if len(group) > 1
+    ]
+
+
+def _attested_forest(data: Data) -> Forest:
+    """The parts of the survivor graphs that lead to attested forms."""
+    tableau_of, offsets = data.tableau_of.tolist(), data.offsets.tolist()
+    attested: dict[int, list[int]] = {}
+    for row in (row for seen in data.observations for row in seen.rows):
+        attested.setdefault(tableau_of[row], []).append(row - offsets[tableau_of[row]])
+    graphs = forest(data, {tableau: bit_set(rows) for tableau, rows in attested.items()})
+    if dense := [data.inputs[tableau] for tableau in attested if graphs.graph_of[tableau] < 0]:
+        raise LimitError(
+            f"stochastic-ot cannot compute the likelihood of {listing(dense, most=3)}: evaluation can go too many "
+            f"ways (past {MAX_NODES:,} sets of surviving candidates in a tableau, or {MAX_TOTAL_NODES:,} in all). "
+            "The learner gla fits the same model by sampling, and maxent has no such limit."
+        )
+    return graphs
+
+
+class StochasticLikelihood:
+    """The log likelihood of the observations that some ranking can produce, as a function of the ranking values."""
+
+    relative = True
+    precision = 1e-13
+
+    def __init__(self, data: Data, noise: float) -> None:
+        self.noise, self.units = noise, np.full(len(data.constraints), noise)
+        self.graphs = graphs = _attested_forest(data)
+        self.graph_of_node = np.repeat(np.arange(len(graphs.node_offsets) - 1), np.diff(graphs.node_offsets))
+        self.is_leaf = np.diff(graphs.edge_offsets) == 0
+
+        # A form's probability is a sum with a term for each parse that can win: its share of its leaf.
+        rows = np.array([row for seen in data.observations for row in seen.rows])
+        forms = np.repeat(np.arange(len(data.observations)), [len(seen.rows) for seen in data.observations])
+        inputs = np.bincount(np.unique(forms * len(data.inputs) + data.tableau_of[rows]) // len(data.inputs))
+        can_win = graphs.leaf_of[rows] >= 0
+        self.leaves, forms = graphs.leaf_of[rows[can_win]], forms[can_win]
+        self.shares = 1 / (np.diff(graphs.winner_offsets)[self.leaves] * inputs[forms])
+        self.possible = np.bincount(forms, minlength=len(data.observations)) > 0
+        self.forms = (np.cumsum(self.possible) - 1)[forms]
+        self.frequencies = np.array([seen.frequency for seen in data.observations])[self.possible]
+        self.tokens = float(self.frequencies.sum())
+
+        active = np.bincount(graphs.constraints, minlength=len(self.units)) > 0
+        shift = [active / np.sqrt(active.sum())] if active.any() else []
+        self.blind = np.array([*np.eye(len(active))[~active], *shift]).T
+
+    def _leaf_chances(self, values: Floats) -> Floats:
+        # Dividing by each graph's total keeps the error of a near certainty in proportion to its complement.
+        mass = integrate(self.graphs, values / self.noise)[0] * self.is_leaf
+        return mass / np.bincount(self.graph_of_node, mass)[self.graph_of_node]
+
+    def __call__(self, values: Floats) -> tuple[float, Floats]:
+        mass = self._leaf_chances(values)
+        # Only a wild trial step comes near the smallest float.
+        chances = np.maximum(np.bincount(self.forms, mass[self.leaves] * self.shares), _SMALLEST)
+        worth = np.bincount(self.leaves, (self.frequencies / chances)[self.forms] * self.shares, len(mass))
+        worth -= np.bincount(self.graph_of_node, worth * mass)[self.graph_of_node]
+        gradient = integrate(self.graphs, values / self.noise, worth)[1] / self.noise
+        return float(self.frequencies @ np.log(chances)), gradient - self.blind @ (self.blind.T @ gradient)
+
+    def information(self, values: Floats) -> Floats:
+        """By central differences of the gradient."""
+        seeing = np.eye(len(values)) - self.blind @ self.blind.T
+        steps = np.diag(self.units * _DIFFERENCE)
+        slopes = np.array([self(values - step)[1] - self(values + step)[1] for step in steps]) / (2 * steps[0, 0])
+        return seeing @ (slopes + slopes.T) / 2 @ seeing

@@ -1,0 +1,54 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from helpers import make_data, random_tableaux, winners
+
+from otlearn.core import forest as module
+from otlearn.core.forest import forest
+
+
+def walk(graphs, tableau, ranking):
+    node = graphs.node_offsets[graphs.graph_of[tableau]]
+    while edges := range(graphs.edge_offsets[node], graphs.edge_offsets[node + 1]):
+        node = graphs.targets[min(edges, key=lambda edge: ranking.index(graphs.constraints[edge]))]
+    return node, graphs.winners[graphs.winner_offsets[node] : graphs.winner_offsets[node + 1]].tolist()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_ranking_is_a_path_to_its_winners_and_bounded_rows_are_in_no_leaf(seed):
+    data = make_data(random_tableaux(np.random.default_rng(seed), tableaux=4, candidates=6))
+    graphs, leaf_of = forest(data), np.full(24, -1)
+    for tableau in range(4):
+        for ranking in permutations(range(4)):
+            leaf, rows = walk(graphs, tableau, ranking)
+            assert rows == winners(data.marks(tableau), ranking)
+            leaf_of[6 * tableau + np.array(rows)] = leaf
+    assert (graphs.leaf_of == leaf_of).all()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_forest_cut_to_one_row_still_says_when_that_row_wins(seed):
+    data = make_data(random_tableaux(np.random.default_rng(seed), tableaux=2, candidates=8))
+    graphs = forest(data, {1: 1 << 3})
+    assert graphs.graph_of[0] == -1
+    for ranking in permutations(range(4)):
+        won = winners(data.marks(1), ranking)
+        assert walk(graphs, 1, ranking)[1] == (won if 3 in won else [])
+
+
+def test_tableaux_that_order_their_candidates_alike_share_a_graph():
+    data = make_data([[[0, 1], [1, 0]], [[1, 0], [0, 1]], [[-2.5, 7], [0.1, 3]]])
+    assert forest(data).graph_of.tolist() == [0, 1, 0]
+
+
+def test_graphs_are_remembered_by_content_and_by_division_into_tableaux():
+    marks = [[0, 1], [1, 0], [2, 0], [0, 3]]
+    assert forest(make_data([marks])) is forest(make_data([marks], [0]))
+    assert len(forest(make_data([marks[:2], marks[2:]])).graph_of) == 2
+
+
+def test_once_the_total_budget_is_spent_only_small_graphs_are_built(monkeypatch):
+    monkeypatch.setattr(module, "MAX_TOTAL_NODES", 60)
+    dense = random_tableaux(np.random.default_rng(77), tableaux=2, candidates=15, constraints=15)
+    assert forest(make_data([*dense, np.eye(2, 15)])).graph_of.tolist() == [0, -1, 1]
