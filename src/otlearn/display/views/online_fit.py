@@ -1,0 +1,62 @@
+"""The result of a gradual learner."""
+
+from typing import Any
+
+from otlearn.core.errors import counted
+from otlearn.display.blocks import Block, Heading, Paragraph, Table, number
+from otlearn.display.views import grammar
+from otlearn.display.views.fit import closing, common_record, opening
+from otlearn.display.views.frequencies import frequency_blocks, frequency_record, frequency_table, input_name
+from otlearn.learners.online import OnlineFit
+
+
+def blocks(fit: OnlineFit, full: bool) -> list[Block]:
+    last = f", the last at token {fit.last_error:,}" if fit.updates else ""
+    return [
+        *opening(fit),
+        Heading("Grammar"),
+        Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens, 'token')}{last}."),
+        _values(fit),
+        *frequency_blocks(fit.data, fit.probabilities, fit.log_likelihood, full),
+        *map(Paragraph, _doubts(fit)),
+        *closing(fit),
+    ]
+
+
+def table(fit: OnlineFit) -> Table:
+    return frequency_table(fit.data, fit.probabilities)
+
+
+def record(fit: OnlineFit) -> dict[str, Any]:
+    return {
+        **common_record(fit),
+        "updates": fit.updates,
+        "tokens": fit.tokens,
+        "last_error": fit.last_error,
+        "verdict": fit.verdict,
+        "drift": vars(fit.drift) if fit.drift else None,
+        "poor_fit": fit.poor_fit is not None,
+        "sampled": fit.prediction.standard_errors is not None,
+        **frequency_record(fit.data, fit.probabilities, fit.log_likelihood),
+    }
+
+
+def _values(fit: OnlineFit) -> Table:
+    values = grammar.table(fit.grammar)
+    if fit.drift is None:
+        return values
+    speeds = {name: number(speed, "+.2g") for name, speed in fit.drift.speeds.items()}
+    rows = [[*row, speeds.get(str(row[0]), "")] for row in values.rows]
+    return Table([*values.columns, "drift, steps a token"], rows)
+
+
+def _doubts(fit: OnlineFit) -> list[str]:
+    doubts = list(fit.prediction.warnings)
+    if worst := fit.poor_fit:
+        other = "maxent" if fit.grammar.weighted else "stochastic-ot"
+        advice = f" {other} fits by maximum likelihood, and may do better." if fit.succeeded else ""
+        doubts.append(
+            f"The fit is poor: for {input_name(fit.data, worst)}, {worst.form} is observed {worst.observed:.1%} of "
+            f"the time and predicted {worst.predicted:.1%}.{advice}"
+        )
+    return doubts

@@ -1,0 +1,286 @@
+"""The loop of the online learners: hear a token, evaluate it under noise, and on an error take a step.
+
+All randomness comes from a counter that is scrambled (SplitMix64; Steele, Lea & Flood 2014) and from arithmetic
+that IEEE 754 rounds exactly, so a seed gives the same run whatever the processor's vector width. Indices are
+unsigned, which spares a test for a negative one at every access.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy import float32, uint32, uint64
+from numpy.typing import NDArray
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.kernels.jit import kernel
+
+SYMMETRIC, MINIMAL, WEIGHTED, CALIBRATED, HARMONIC = range(5)
+RIP, RRIP, EIP = range(3)
+EIP_DRAWS = 1_000
+"""How often EIP tries to produce an overt form before it settles for the robust parse."""
+
+# Nothing here allocates, and counting references to arrays would cost more than the learning does.
+_loop = kernel(_nrt=False)
+_inline = kernel(_nrt=False, forceinline=True)
+
+_GOLDEN = uint64(0x9E3779B97F4A7C15)
+_ATANH = tuple(float32(4 / k) for k in (9, 7, 5, 3, 1))
+_SINE = tuple(float32((-1) ** k / math.factorial(2 * k + 1)) for k in reversed(range(7)))
+_COSINE = tuple(float32((-1) ** k / math.factorial(2 * k)) for k in reversed(range(7)))
+
+
+@_inline
+def _scramble(bits: Any) -> Any:
+    bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
+    return bits ^ bits >> uint64(31)
+
+
+@_inline
+def _uniform(counter: NDArray[np.uint64]) -> float:
+    counter[0] += _GOLDEN
+    return np.int64(_scramble(counter[0]) >> uint64(11)) * 2.0**-53
+
+
+@_inline
+def _polynomial(coefficients: Any, x: Any) -> Any:
+    total = coefficients[0]
+    for place in range(1, len(coefficients)):
+        total = total * x + coefficients[place]
+    return total
+
+
+@_loop
+def fill_gaussian(out: NDArray[np.float32], counter: NDArray[np.uint64]) -> None:
+    """Fill an array of even length by Box & Muller's (1958) method, in a loop with no branch and no library call.
+
+    The radius takes 40 bits, so the tails reach 7.5 deviations; one draw in 10^13 would lie further out.
+    """
+    half, start = len(out) // 2, counter[0]
+    left, right = out[:half], out[half:]
+    for place in range(half):
+        bits = _scramble(start + uint64(place + 1) * _GOLDEN)
+        # A uniform number is 2^-exponent times a mantissa near 1, whose logarithm is a short series.
+        raw = float32(np.int64(bits >> uint64(23) | uint64(1))).view(np.int32)
+        power = np.int32(raw - 0x3F3504F3) >> 23
+        mantissa = np.int32(raw - (power << 23)).view(float32)
+        ratio = (mantissa - float32(1)) / (mantissa + float32(1))
+        square = float32(np.int32(41 - power)) * float32(2 * math.log(2)) - ratio * _polynomial(_ATANH, ratio * ratio)
+        radius = np.sqrt(square)
+        angle = (float32(np.int32(bits & uint64(0x7FFFFF))) - float32(2**22 - 0.5)) * float32(math.pi / 2**23)
+        sine, cosine = angle * _polynomial(_SINE, angle * angle), _polynomial(_COSINE, angle * angle)
+        left[place] = radius * (cosine * cosine - sine * sine)
+        right[place] = radius * (float32(2) * sine * cosine)
+    counter[0] = start + uint64(half) * _GOLDEN
+
+
+@_inline
+def _gaussians(state: Any, count: int) -> Any:
+    """Where in `state.gaussians` some unused draws begin."""
+    if state.used[0] + count > len(state.gaussians):
+        fill_gaussian(state.gaussians, state.counter)
+        state.used[0] = 0
+    start = state.used[0]
+    state.used[0] = start + count
+    return start
+
+
+@_inline
+def _add_noise(arena: Any, rules: Any, state: Any, contest: int, noisy: Floats) -> None:
+    """Draw a noisy value for each constraint that matters in a contest."""
+    first = arena.active_offsets[contest]
+    count = uint32(arena.active_offsets[contest + 1] - first)
+    start = _gaussians(state, count)
+    for place in range(count):
+        column = arena.active[first + place]
+        noisy[column] = max(state.values[column] + rules.noise * state.gaussians[start + place], rules.floor)
+
+
+@_inline
+def _any_of(items: Any, first: int, count: int, state: Any) -> Any:
+    return items[first] if count == 1 else items[first + uint32(_uniform(state.counter) * count)]
+
+
+@_inline
+def _walk(graphs: Any, state: Any, node: Any, noisy: Floats) -> Any:
+    """The winner under a ranking: from each node of the survivor graph, follow the highest active constraint."""
+    while graphs.edge_offsets[node] < graphs.edge_offsets[node + 1]:
+        best, highest = uint32(0), -np.inf
+        for edge in range(graphs.edge_offsets[node], graphs.edge_offsets[node + 1]):
+            value = noisy[graphs.constraints[edge]]
+            best = uint32(edge) if value > highest else best
+            highest = value if value > highest else highest
+        node = graphs.targets[best]
+    first = graphs.winner_offsets[node]
+    return _any_of(graphs.winners, first, graphs.winner_offsets[node + 1] - first, state)
+
+
+@_loop
+def _filter(marks: Floats, rows: Any, active: Any, noisy: Floats, tied: Any) -> int:
+    """The same with no graph. The winners go to the start of `tied`, and their number is returned."""
+    count = len(rows)
+    for place in range(count):
+        tied[place] = rows[place]
+    above, last = np.inf, -1
+    for _ in active:
+        highest, column = -np.inf, -1
+        for other in active:
+            if highest < noisy[other] < above or (noisy[other] == above > highest and other > last):
+                highest, column = noisy[other], other
+        above, last = highest, column
+        fewest, kept = np.inf, 0
+        for place in range(count):
+            row = tied[place]
+            if marks[row, column] < fewest:
+                fewest, kept = marks[row, column], 0
+            if marks[row, column] == fewest:
+                tied[kept] = row
+                kept += 1
+        count = kept
+        if count == 1:
+            break
+    return count
+
+
+@_inline
+def _weigh(arena: Any, state: Any, contest: int, noisy: Floats) -> int:
+    """The winners under weights, given as `_filter` gives them."""
+    first = arena.row_offsets[contest]
+    size, costs = uint32(arena.row_offsets[contest + 1] - first), state.costs
+    for place in range(size):
+        costs[place] = 0.0
+    for index in range(arena.active_offsets[contest], arena.active_offsets[contest + 1]):
+        column = arena.active[index]
+        weight = noisy[column]
+        for place in range(size):
+            costs[place] += weight * arena.columns[column, first + place]
+    least, count = np.inf, uint32(0)
+    for place in range(size):
+        least = min(least, costs[place])
+    for place in range(size):
+        state.tied[count] = arena.rows[first + place]
+        count = uint32(count + (costs[place] == least))
+    return count
+
+
+@_inline
+def _winner(arena: Any, rules: Any, state: Any, contest: int, noisy: Floats) -> Any:
+    """The row that wins a contest. Chance settles a tie."""
+    if arena.graphs.roots[contest] >= 0:
+        place = _walk(arena.graphs, state, uint32(arena.graphs.roots[contest]), noisy)
+        return arena.rows[arena.row_offsets[contest] + place]
+    if rules.update == HARMONIC:
+        count = _weigh(arena, state, contest, noisy)
+    else:
+        rows = arena.rows[arena.row_offsets[contest] : arena.row_offsets[contest + 1]]
+        active = arena.active[arena.active_offsets[contest] : arena.active_offsets[contest + 1]]
+        count = _filter(arena.marks, rows, active, noisy, state.tied)
+    return _any_of(state.tied, 0, count, state)
+
+
+@_inline
+def _is_among(arena: Any, contest: int, row: int) -> bool:
+    found = False
+    for index in range(arena.row_offsets[contest], arena.row_offsets[contest + 1]):
+        found |= arena.rows[index] == row
+    return found
+
+
+@_loop
+def _interpret(arena: Any, rules: Any, state: Any, parses: int) -> tuple[Any, Any]:
+    """Given only an overt form: the parse that the learner takes for the adult's, and the learner's own form."""
+    everything = len(arena.graphs.roots) - 1
+    _add_noise(arena, rules, state, everything, state.noisy)
+    adult = _winner(arena, rules, state, parses, state.noisy)
+    tableau = arena.tableau_of[adult]
+    if rules.parser != RIP:
+        _add_noise(arena, rules, state, tableau, state.noisy)
+    own = _winner(arena, rules, state, tableau, state.noisy)
+    if rules.parser != RIP and _is_among(arena, parses, own):
+        return own, own
+    if rules.parser == EIP:
+        for _ in range(EIP_DRAWS):
+            _add_noise(arena, rules, state, tableau, state.spare)
+            sampled = _winner(arena, rules, state, tableau, state.spare)
+            if _is_among(arena, parses, sampled):
+                return sampled, own
+    return adult, own
+
+
+@_inline
+def _differ(active: Any, one: Floats, other: Floats) -> bool:
+    for column in active:  # noqa: SIM110, as numba has no generator expressions
+        if one[column] != other[column]:
+            return True
+    return False
+
+
+@_loop
+def update(rule: int, values: Floats, noisy: Floats, active: Any, adult: Floats, own: Floats, step: float) -> None:
+    """One step. The Ws are the constraints that the learner's own form violates more, and the Ls the adult's."""
+    if rule == HARMONIC:
+        for column in active:
+            values[column] += step * (own[column] - adult[column])
+        return
+    if rule == SYMMETRIC:
+        for column in active:
+            values[column] += step * (int(own[column] > adult[column]) - int(own[column] < adult[column]))
+        return
+    ws, ls, highest_w, highest_l = 0, 0, -np.inf, -np.inf
+    for column in active:
+        if own[column] > adult[column]:
+            ws, highest_w = ws + 1, max(highest_w, noisy[column])
+        elif own[column] < adult[column]:
+            ls, highest_l = ls + 1, max(highest_l, noisy[column])
+    if not ws and rule != MINIMAL:
+        return
+    lowest_demoted = highest_l if rule == MINIMAL else highest_w if rule == CALIBRATED else -np.inf
+    demoted = 0
+    for column in active:
+        if own[column] < adult[column] and noisy[column] >= lowest_demoted:
+            values[column] -= step / ls if rule == WEIGHTED else step
+            demoted += 1
+    if rule != MINIMAL:
+        for column in active:
+            if own[column] > adult[column]:
+                values[column] += step / ws if rule == WEIGHTED else step * demoted / (ws + 1)
+
+
+@_loop
+def keep_order(values: Floats, apriori: Ints, step: float) -> None:
+    """Step each constraint down until it is below those that must dominate it. Higher pairs come first."""
+    for pair in range(len(apriori)):
+        higher, lower = apriori[pair, 0], apriori[pair, 1]
+        if values[lower] >= values[higher]:
+            values[lower] -= (np.floor((values[lower] - values[higher]) / step) + 1) * step
+
+
+@_loop
+def learn(arena: Any, rules: Any, state: Any, tokens: int, plasticity: float) -> None:
+    """Hear some tokens. The first three arguments are the named tuples of `learners.arena` and `learners.run`."""
+    values, marks, tally = state.values, arena.marks, state.tally
+    for token in range(tokens):
+        spot = _uniform(state.counter) * len(arena.kept)
+        slot = uint32(spot)
+        seen = arena.alias[slot, uint32(spot - slot >= arena.kept[slot])]
+        contest, adult = arena.contest[seen], arena.target[seen]
+        if contest < arena.tableaux:
+            _add_noise(arena, rules, state, contest, state.noisy)
+            own = _winner(arena, rules, state, contest, state.noisy)
+        else:
+            adult, own = _interpret(arena, rules, state, contest)
+        if own == adult:
+            continue
+        tableau = arena.tableau_of[own]
+        active = arena.active[arena.active_offsets[tableau] : arena.active_offsets[tableau + 1]]
+        if not _differ(active, marks[adult], marks[own]):
+            continue
+        tally[1] += 1
+        tally[2] = tally[0] + token + 1
+        if plasticity:
+            step = plasticity * (1 + rules.plasticity_noise * state.gaussians[_gaussians(state, 1)])
+            update(rules.update, values, state.noisy, active, marks[adult], marks[own], step)
+            if len(arena.apriori):
+                keep_order(values, arena.apriori, plasticity)
+    tally[0] += tokens

@@ -1,0 +1,81 @@
+"""One online learner's state as it hears tokens."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.learners.arena import Arena
+
+_GAUSSIANS = 2048
+"""How many noise values are drawn at a time: more than `MAX_CONSTRAINTS`, and few enough to stay in cache."""
+_WORK_A_CALL = 50_000_000
+"""Roughly how many cells compiled code may read before Python looks for Ctrl-C."""
+
+
+class Rules(NamedTuple):
+    """What stays the same throughout a run. `update` and `parser` are the constants of `kernels.online`."""
+
+    update: int
+    parser: int
+    noise: float
+    plasticity_noise: float
+    floor: float
+    """No noisy value goes below it: 0 or minus infinity."""
+
+
+class State(NamedTuple):
+    """All that the compiled loop writes."""
+
+    values: Floats
+    tally: Ints
+    """The tokens heard, the errors made, and the number of the last token that was an error."""
+    counter: NDArray[np.uint64]
+    gaussians: NDArray[np.float32]
+    used: NDArray[np.uint32]
+    noisy: Floats
+    spare: Floats
+    costs: Floats
+    tied: NDArray[np.uint32]
+
+
+class Run:
+    """A learner that can be told to go on. How its tokens are split between calls changes nothing."""
+
+    def __init__(self, arena: Arena, rules: Rules, values: Floats, random: np.random.Generator) -> None:
+        from otlearn.kernels import online
+
+        self.arena, self.rules, self.values = arena, rules, values.copy()
+        largest = int(np.diff(arena.row_offsets).max())
+        self._state = State(
+            values=self.values,
+            tally=np.zeros(3, np.int64),
+            counter=random.integers(2**64, size=1, dtype=np.uint64),
+            gaussians=np.empty(_GAUSSIANS, np.float32),
+            used=np.array([_GAUSSIANS], np.uint32),
+            noisy=np.zeros(len(values)),
+            spare=np.zeros(len(values)),
+            costs=np.empty(largest),
+            tied=np.empty(largest, np.uint32),
+        )
+        draws = online.EIP_DRAWS // 10 if rules.parser == online.EIP else 1
+        self._tokens_a_call = max(1, _WORK_A_CALL // (largest * len(values) * draws))
+        self._learn = online.learn
+
+    @property
+    def tokens(self) -> int:
+        return int(self._state.tally[0])
+
+    @property
+    def errors(self) -> int:
+        return int(self._state.tally[1])
+
+    @property
+    def last_error(self) -> int:
+        return int(self._state.tally[2])
+
+    def hear(self, tokens: int, plasticity: float) -> None:
+        """Learn from some more tokens. At a plasticity of 0, only count the errors."""
+        for done in range(0, tokens, self._tokens_a_call):
+            self._learn(self.arena, self.rules, self._state, min(self._tokens_a_call, tokens - done), plasticity)

@@ -1,0 +1,173 @@
+import math
+import os
+import subprocess
+import sys
+from itertools import count
+
+import numpy as np
+import pytest
+from helpers import make_data, random_tableaux, winners
+from scipy import stats
+
+from otlearn.kernels import online
+from otlearn.learners.arena import lay_out
+from otlearn.learners.online import PARSERS, UPDATES
+from otlearn.learners.run import Rules, Run
+
+
+def gaussians(size, seed=1):
+    out = np.empty(size, np.float32)
+    online.fill_gaussian(out, np.array([seed], np.uint64))
+    return out
+
+
+def split_mix(seed):
+    for step in count(1):
+        bits = (seed + step * 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        yield bits ^ bits >> 31
+
+
+def box_muller(bits):
+    radius = math.sqrt(-2 * math.log((bits >> 23 | 1) / 2**41))
+    angle = ((bits % 2**23 + 0.5) / 2**23 - 0.5) * 2 * math.pi
+    return radius * math.cos(angle), radius * math.sin(angle)
+
+
+def test_the_noise_is_box_and_mullers():
+    stream = split_mix(1)
+    plain = np.array([box_muller(next(stream)) for _ in range(20_000)])
+    assert gaussians(40_000) == pytest.approx(plain.T.ravel(), abs=2e-5)
+
+
+def test_the_noise_is_gaussian_and_independent():
+    draws = gaussians(1_000_000).astype(float)
+    assert stats.kstest(draws, "norm").pvalue > 0.01
+    for lag in (1, 2, 500_000):
+        for power in (1, 2):
+            assert abs(np.corrcoef(draws[lag:] ** power, draws[:-lag] ** power)[0, 1]) < 0.005
+
+
+def test_the_tails_are_gaussian_out_to_five_deviations():
+    out, counter, far = np.empty(1_000_000, np.float32), np.array([7], np.uint64), []
+    for _ in range(200):
+        online.fill_gaussian(out, counter)
+        far.append(out[np.abs(out) > 3])
+    far = np.concatenate(far)
+    for edge in (3, 3.5, 4, 4.5, 5):
+        expected = 200e6 * stats.norm.sf(edge)
+        assert abs((far > edge).sum() - expected) < 4 * math.sqrt(expected)
+        assert abs((far < -edge).sum() - expected) < 4 * math.sqrt(expected)
+
+
+def test_the_noise_is_the_same_on_a_processor_with_the_narrowest_vectors(tmp_path):
+    script = (
+        "import sys, numpy as np; from otlearn.kernels.online import fill_gaussian; out = np.empty(4096, 'f4'); "
+        "fill_gaussian(out, np.array([1], 'u8')); sys.stdout.buffer.write(out.tobytes())"
+    )
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    ran = subprocess.run([sys.executable, "-c", script], env=generic, capture_output=True, check=True)
+    assert ran.stdout == gaussians(4096).tobytes()
+
+
+class PlainLearner:
+    """The learners as their sources state them, on the same random numbers as the compiled loop."""
+
+    def __init__(self, data, rules, values, seed):
+        self.data, self.rules, self.values = data, rules, values.copy()
+        self.counter, self.unused, self.errors = seed, [], 0
+        self.update, self.parser = UPDATES[rules.update], PARSERS[rules.parser]
+
+    def uniform(self):
+        self.counter += 0x9E3779B97F4A7C15
+        return (next(split_mix(self.counter - 0x9E3779B97F4A7C15)) >> 11) / 2**53
+
+    def gaussians(self, size):
+        if len(self.unused) < size:
+            self.unused = gaussians(2048, self.counter % 2**64).tolist()
+            self.counter += 1024 * 0x9E3779B97F4A7C15
+        drawn, self.unused = self.unused[:size], self.unused[size:]
+        return np.array(drawn)
+
+    def noisy(self, rows=None):
+        marks = self.data.violations
+        active = np.ptp(marks[rows], axis=0) > 0 if rows else np.ones(marks.shape[1], bool)
+        noisy = self.values.copy()
+        noisy[active] += self.rules.noise * self.gaussians(active.sum())
+        return np.maximum(noisy, self.rules.floor)
+
+    def best(self, rows, noisy):
+        marks = self.data.violations[list(rows)]
+        if self.update == "harmonic":
+            tied = np.flatnonzero(np.isclose(marks @ noisy, (marks @ noisy).min(), rtol=0, atol=1e-9))
+        else:
+            tied = winners(marks, np.argsort(-noisy))
+        return rows[tied[int(self.uniform() * len(tied)) if len(tied) > 1 else 0]]
+
+    def forms(self, parses):
+        hidden = len(parses) > 1
+        noisy = self.noisy() if hidden else None
+        adult = self.best(parses, noisy) if hidden else parses[0]
+        tableau = self.data.rows(self.data.tableau_of[adult])
+        if not hidden or self.parser != "rip":
+            noisy = self.noisy(tableau)
+        own = self.best(tableau, noisy)
+        if self.parser != "rip" and own in parses:
+            adult = own
+        elif self.parser == "eip" and hidden:
+            samples = (self.best(tableau, self.noisy(tableau)) for _ in range(online.EIP_DRAWS))
+            adult = next((row for row in samples if row in parses), adult)
+        return adult, own, noisy
+
+    def hear(self, plasticity):
+        seen = self.data.observations[int(self.uniform() * len(self.data.observations))]
+        adult, own, noisy = self.forms(seen.rows)
+        more = self.data.violations[own] - self.data.violations[adult]
+        if not more.any():
+            return
+        self.errors += 1
+        step = plasticity * (1 + self.rules.plasticity_noise * self.gaussians(1)[0])
+        ws, ls = more > 0, more < 0
+        if self.update == "harmonic":
+            self.values += step * more
+        elif self.update == "symmetric":
+            self.values += step * np.sign(more)
+        elif self.update == "minimal" and ls.any():
+            self.values[np.where(ls, noisy, -np.inf).argmax()] -= step
+        elif self.update == "weighted" and ws.any():
+            self.values += step * (ws / ws.sum() - ls / max(ls.sum(), 1))
+        elif self.update == "calibrated" and ws.any():
+            undominated = ls & (noisy > noisy[ws].max())
+            self.values += step * (ws * undominated.sum() / (ws.sum() + 1) - undominated)
+        while wrong := [low for high, low in self.data.apriori if self.values[low] >= self.values[high]]:
+            self.values[wrong[0]] -= plasticity
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@pytest.mark.parametrize(
+    ("update", "floor", "graphs"),
+    [(update, -math.inf, graphs) for update in UPDATES[:4] for graphs in (True, False)]
+    + [("harmonic", floor, False) for floor in (0.0, -math.inf)],
+)
+def test_the_compiled_loop_takes_the_very_steps_of_the_plain_one(update, floor, graphs, parser):
+    random = np.random.default_rng(3)
+    tableaux = random_tableaux(random, tableaux=4, candidates=6, constraints=5)
+    tableaux[0][1] = tableaux[0][0]
+    tableaux[1][:, 2] = 1
+    observed = [0, 7, ((0, 2, 3, 4), 1), ((12, 13, 14, 15), 1), ((8, 9, 10, 11, 18, 19, 20, 21, 22), 1)]
+    data = make_data(tableaux, observed, apriori=((1, 3), (0, 1)))
+    arena = lay_out(data, weighted=update == "harmonic")
+    if not graphs:
+        arena.graphs.roots[:] = -1
+    rules = Rules(UPDATES.index(update), PARSERS.index(parser), 2.0, 0.1, floor)
+    start = np.array([3.0, 2.0, 1.0, 0.5, 0.0])
+    run = Run(arena, rules, start, np.random.default_rng(5))
+    plain = PlainLearner(data, rules, start, int(np.random.default_rng(5).integers(2**64, dtype=np.uint64)))
+    tokens = 25 if parser == "eip" else 400
+    run.hear(7, 0.25)
+    run.hear(tokens - 7, 0.25)
+    for _ in range(tokens):
+        plain.hear(0.25)
+    assert run.errors == plain.errors > 0
+    assert run.values == pytest.approx(plain.values, abs=1e-9)
