@@ -1,0 +1,167 @@
+"""Reads the rows under a header in one pass, keeping only their names and numbers."""
+
+import re
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import islice
+from operator import itemgetter
+
+import numpy as np
+
+from otlearn.core.arrays import Floats
+from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
+from otlearn.core.errors import InputError, listing
+from otlearn.formats.layout import Layout, role
+from otlearn.formats.numerals import HANDS, Numerals
+from otlearn.formats.sheet import Sheet, tidy, trimmed
+
+_POINTED = re.compile(rf"(?:[a-z]\. ?)?[{HANDS}]\ufe0f? ?(?=.)")
+
+
+class Body:
+    """A table's candidates in the order of its rows. An input is empty where its cell was."""
+
+    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+        self.sheet, self.layout, self.roles = sheet, layout, layout.roles
+        self.places: list[int] = []
+        self.inputs: list[str] = []
+        self.candidates: list[str] = []
+        self.hidden: list[str] = []
+        self.frequencies: list[float] = []
+        self.ratings: dict[int, float] = {}
+        self.proportions = layout.proportions
+        self.warnings: list[str] = []
+        self._marks = array("d")
+        self._columns = list(layout.names)
+        measures = [self.roles[name] for name in ("frequency", "rating") if name in self.roles]
+        self._numerals = Numerals(sheet, [*measures, *self._columns])
+        self._frequencies: dict[str, float] = {}
+        self._waiting = (layout.start - 1, layout.printed_input)
+        self._inputs_apart = bool(layout.printed_input)
+        self._read()
+
+    @property
+    def violations(self) -> Floats:
+        return np.frombuffer(self._marks).reshape(len(self.places), len(self._columns))
+
+    def _read(self) -> None:
+        used = {*self._columns, *self.roles.values(), *self.layout.ignored}
+        width = max(used) + 1
+        unnamed = [column for column in range(width) if column not in used]
+        check_size(0, len(self._columns))
+        most = min(MAX_CANDIDATES, MAX_CELLS // len(self._columns))
+        for place, row in islice(enumerate(self.sheet.rows()), self.layout.start, None):
+            if len(row) < width:
+                row += [""] * (width - len(row))
+            if row[0].strip().casefold() == "[end of tableaux]":
+                self.warnings.append(f"{self.sheet.where(place)}: what follows [end of tableaux] is not used.")
+                break
+            if len(row) > width or unnamed:
+                self._check_blank(place, row, [*unnamed, *range(width, len(row))])
+            if not (self.layout.printed_input and self._is_printed_header(place, row)):
+                self._add(place, row)
+            if len(self.places) > most:
+                check_size(len(self.places), len(self._columns))
+        self._wait(0, "")
+        if not self.places:
+            raise InputError(f"{self.sheet.name}: there are no candidates under the header.")
+        self.warnings += self._numerals.warnings
+
+    def _check_blank(self, place: int, row: list[str], columns: list[int]) -> None:
+        for column in columns:
+            if row[column] and (text := tidy(row[column])):
+                raise InputError(
+                    f"{self.sheet.where(place, column)}: '{text[:40]}' is under no constraint's name. "
+                    "The row is longer than the header, or a name is missing there."
+                )
+
+    def _is_printed_header(self, place: int, row: list[str]) -> bool:
+        """In a paper each tableau has its own header, where the constraints may stand in another order."""
+        headings = {tidy(row[column]): column for column in self.layout.names}
+        input = " ".join(filter(None, (tidy(row[c]) for c in self.roles.values() if not role(row[c]))))
+        if headings.keys() == set(self.layout.names.values()) and input:
+            self._columns = [headings[name] for name in self.layout.names.values()]
+        elif any(headings) or not re.fullmatch(r"/.*/", input) or any(c.startswith("/") for c in self.candidates[:1]):
+            return False
+        self._wait(place, re.sub(r"(?i)^input: ", "", input))
+        return True
+
+    def _label(self, place: int, row: list[str], name: str) -> str:
+        column = self.roles.get(name)
+        return "" if column is None or not row[column] else self.sheet.label(row[column], place, column)
+
+    def _add(self, place: int, row: list[str]) -> None:
+        input, candidate = self._label(place, row, "input"), self._label(place, row, "candidate")
+        if not candidate:
+            self._pass_over(place, row, input)
+            return
+        try:
+            self._marks.fromlist(list(map(self._numerals.__getitem__, _pick(self._columns, row))))
+        except InputError:
+            if [tidy(row[column]) for column in self._columns] == list(self.layout.names.values()):
+                return
+            for column, name in zip(self._columns, self.layout.names.values(), strict=True):
+                self._value(self._numerals.__getitem__, place, row, column, name)
+        if self._waiting[1]:
+            input = self._settle(input)
+        if not input and not self.places:
+            raise InputError(f"{self.sheet.where(place, self.roles.get('input'))}: {candidate} has no input.")
+        frequency = self._frequency(place, row)
+        if pointed := _POINTED.match(candidate):
+            candidate, frequency = candidate[pointed.end() :], frequency or 1.0
+        if "rating" in self.roles and tidy(row[self.roles["rating"]]) not in ("", "NA"):
+            rating = self._value(self._numerals.number, place, row, self.roles["rating"], "rating")
+            self.ratings[len(self.places)] = rating
+        if "hidden" in self.roles:
+            self.hidden.append(self._label(place, row, "hidden") or candidate)
+        self.places.append(place)
+        self.inputs.append(input)
+        self.candidates.append(candidate)
+        self.frequencies.append(frequency)
+
+    def _frequency(self, place: int, row: list[str]) -> float:
+        if (column := self.roles.get("frequency")) is None:
+            return 0.0
+        if (cell := row[column]) not in self._frequencies:
+            self._frequencies[cell] = self._value(self._numerals.frequency, place, row, column, "frequency")
+            self.proportions |= "%" in cell or not self._frequencies[cell].is_integer()
+        return self._frequencies[cell]
+
+    def _value(self, read: Callable[[str], float], place: int, row: list[str], column: int, heading: str) -> float:
+        try:
+            return read(row[column])
+        except InputError as error:
+            raise InputError(f"{self.sheet.where(place, column, heading)}: {error}") from None
+
+    def _pass_over(self, place: int, row: list[str], input: str) -> None:
+        """A row with no candidate: blank, the header again, an input on a row of its own, or a note."""
+        filled = [cell for column, cell in enumerate(trimmed(row)) if cell and column not in self.layout.ignored]
+        headings = [tidy(row[column]) for column in self._columns]
+        repeats = any(headings) and headings in (list(self.layout.names.values()), [*self.layout.short_names.values()])
+        if not filled or repeats:
+            return
+        if filled != [input]:
+            raise InputError(
+                f"{self.sheet.where(place, self.roles['candidate'])}: the row holds {listing(filled, most=3)[:80]}, "
+                "but no candidate. Give it one, such as ∅, or remove the row."
+            )
+        self._wait(place, input)
+
+    def _wait(self, place: int, text: str) -> None:
+        """Hold text that has a row to itself. It is an input if a candidate without one follows."""
+        if self._waiting[1]:
+            self.warnings.append(f"{self.sheet.where(self._waiting[0])}: '{self._waiting[1][:40]}' is not used.")
+        self._waiting = place, text
+
+    def _settle(self, input: str) -> str:
+        if not input:
+            (place, input), self._waiting = self._waiting, (0, "")
+            self._inputs_apart |= not self.places
+            if not self._inputs_apart:
+                self.warnings.append(f"{self.sheet.where(place)}: '{input[:40]}' is read as the next rows' input.")
+        self._wait(0, "")
+        return input
+
+
+def _pick(columns: list[int], row: list[str]) -> Sequence[str]:
+    return itemgetter(*columns)(row) if len(columns) > 1 else [row[columns[0]]]

@@ -1,0 +1,61 @@
+"""Which rows of a table make one tableau."""
+
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+
+from otlearn.core.errors import counted, listing
+
+Tableau = tuple[str, list[int]]
+
+
+def group_rows(inputs: Sequence[str], candidates: Sequence[Hashable]) -> tuple[list[Tableau], list[str]]:
+    """Each tableau's input and rows, and some warnings. An empty input continues the one above."""
+    on_every_row = all(inputs)
+    starts = [r for r, name in enumerate(inputs) if name and not (on_every_row and r and name == inputs[r - 1])]
+    tableaux: list[Tableau] = []
+    latest: dict[str, tuple[list[int], set[Hashable]]] = {}
+    repeated, joined = [], []
+    for start, end in pairwise([*starts, len(inputs)]):
+        name = inputs[start]
+        step = _period(candidates[start:end]) if on_every_row else end - start
+        for first in range(start, end, step):
+            rows, forms = list(range(first, first + step)), set(candidates[first : first + step])
+            if name in latest and latest[name][1].isdisjoint(forms):
+                latest[name][0].extend(rows)
+                latest[name][1].update(forms)
+                joined.append(name)
+            else:
+                if name in latest:
+                    repeated.append(name)
+                latest[name] = rows, forms
+                tableaux.append((name, rows))
+    warnings = []
+    if repeated:
+        warnings.append(
+            f"An earlier input comes back in {counted(len(repeated), 'tableau', 'tableaux')}, each kept as a "
+            f"tableau of its own: {listing(list(dict.fromkeys(repeated)), most=3)}."
+        )
+    if joined and not on_every_row:
+        warnings.append(
+            "An input that comes back with only new candidates continues its tableau: "
+            f"{listing(list(dict.fromkeys(joined)), most=3)}."
+        )
+    return tableaux, warnings
+
+
+def group_by_input(inputs: Sequence[str]) -> list[Tableau]:
+    """One tableau for each name, as judgments need: there a candidate comes back for each speaker."""
+    tableaux: dict[str, list[int]] = {}
+    name = ""
+    for row, given in enumerate(inputs):
+        name = given or name
+        tableaux.setdefault(name, []).append(row)
+    return list(tableaux.items())
+
+
+def _period(forms: Sequence[Hashable]) -> int:
+    """The length of the shortest list of several forms whose repeats make up the whole."""
+    size = len(forms)
+    if len(set(forms)) in (1, size):
+        return size
+    return next(step for step in range(2, size + 1) if size % step == 0 and forms[step:] == forms[: size - step])

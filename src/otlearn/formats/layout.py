@@ -1,0 +1,179 @@
+"""Finds a table's header, and tells from it what each column holds."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from otlearn.core.errors import InputError
+from otlearn.formats.numerals import is_pointer, is_value
+from otlearn.formats.sheet import HEAD_ROWS, Sheet, trimmed
+
+_HEADINGS = {
+    "input": r"inputs?|urs?|underlying(?: forms?| representations?)?",
+    "candidate": r"candidates?|cands?|outputs?|srs?|surface(?: forms?| representations?)?|overt(?: forms?)?",
+    "hidden": r"hidden(?: structures?)?",
+    "frequency": r"freqs?|frequenc(?:y|ies)|counts?|tokens|obs|observed|attested|winners?|opt|optimal|optimum",
+    "proportion": r"probs?|probabilit(?:y|ies)|proportions?|percent(?:age)?|%",
+    "rating": r"ratings?|acceptability|judge?ments?",
+    "remark": r"notes?|comments?|gloss|subject id|participant(?: id)?|speaker|item|unnamed: \d+",
+}
+_MEASURES = ("frequency", "proportion", "rating")
+
+Head = list[tuple[int, list[str]]]
+
+
+@dataclass
+class Layout:
+    """Where things stand in a sheet. Rows and columns count from 0."""
+
+    start: int
+    """The first row under the header."""
+    roles: dict[str, int]
+    """The columns of `candidate` and, where they exist, `input`, `hidden`, `frequency` and `rating`."""
+    names: dict[int, str]
+    """The constraints, by column."""
+    short_names: dict[int, str] = field(default_factory=dict)
+    ignored: set[int] = field(default_factory=set)
+    printed_input: str = ""
+    """The first input, where the table is as printed in a paper and so has no column for inputs."""
+    proportions: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+
+def role(heading: str) -> str:
+    """What a heading says that its column holds. It is empty for a constraint's name."""
+    words = re.sub(r" \(.*\)$|[.:]$", "", heading.casefold().replace("_", " "))
+    return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), "")
+
+
+def _measure(heading: str) -> str:
+    """The same, more freely, for the place where a frequency is expected: `n`, `mean rating`."""
+    found = {role(word) for word in (heading, *re.split(r"[ _.]", heading))}
+    found |= {{"n": "frequency", "p": "proportion", "": "frequency"}.get(heading.casefold(), "")}
+    return next((name for name in reversed(_MEASURES) if name in found), "")
+
+
+def find_layout(sheet: Sheet) -> Layout:
+    """The layout of a sheet of tableaux."""
+    filled = ((place, cells) for place, row in enumerate(sheet.rows()) if (cells := trimmed(row)))
+    head = list(islice(filled, HEAD_ROWS))
+    if not head:
+        raise InputError(f"{sheet.name}: every cell is empty.")
+    layout = _by_headings(sheet, head) or _by_position(sheet, head)
+    if not layout.names:
+        raise InputError(f"{sheet.where(layout.start - 1)}: the header names no constraints, so these are no tableaux.")
+    return layout
+
+
+def _by_headings(sheet: Sheet, head: Head) -> Layout | None:
+    """A header that names its input and candidate columns, which may then stand anywhere."""
+    for index, (_, cells) in enumerate(head):
+        if sum(map(is_value, cells)) > 1 and index > 20:
+            break
+        roles = [role(cell) for cell in cells]
+        if "input" in roles and "candidate" in roles:
+            named = {name: roles.index(name) for name in ("input", "candidate", "hidden") if name in roles}
+            if index and _are_long_names(head[index - 1][1], cells, max(named.values()) + 1):
+                index -= 1
+            return _with_constraints(sheet, head[index:], named)
+    return None
+
+
+def _are_long_names(above: list[str], header: list[str], lead: int) -> bool:
+    return len(above) == len(header) > lead + 1 and not any(above[:lead]) and all(above[lead + 1 :])
+
+
+def _by_position(sheet: Sheet, head: Head) -> Layout:
+    """OTSoft's layout, or a paper's. Either may stand under a title, and away from the left edge."""
+    wide = [cells for _, cells in head if sum(map(bool, cells)) > 1]
+    if not wide:
+        raise InputError(f"{sheet.name}: this is no table. Its cells must be parted by tabs, commas or semicolons.")
+    left = min(next(column for column, cell in enumerate(cells) if cell) for cells in wide)
+    rows = [cells[left:] for _, cells in head]
+    index = _header_index(rows)
+    if index is None:
+        raise InputError(
+            f"{sheet.name}: there is no header that names the constraints. The first row should be "
+            "input, candidate, frequency, and then their names."
+        )
+    if roles := _printed_roles(rows[index], rows[index + 1 :]):
+        place, cells = head[index]
+        first = left + len(roles)
+        names = {c: sheet.label(cells[c], place, c) for c in range(first, len(cells)) if cells[c]}
+        columns = {name: left + column for column, name in enumerate(roles)}
+        input = re.sub(r"(?i)^input: ", "", " ".join(filter(None, cells[left:first])))
+        return Layout(place + 1, columns, names, ignored=set(range(left)), printed_input=input)
+    if left and not any(rows[index][:2]) and not _measure(rows[index][2]):
+        left -= 1  # It is the inputs that are missing, not a margin that is blank.
+    return _with_constraints(sheet, head[index:], {"input": left, "candidate": left + 1})
+
+
+def _header_index(rows: list[list[str]]) -> int | None:
+    found = None
+    for index, cells in enumerate(rows):
+        follows_its_like = index > 0 and found == index - 1 and len(rows[index - 1]) == len(cells)
+        if len(cells) > 2 and not any(cells[:2]):
+            return found if follows_its_like and all(rows[index - 1][3:]) and len(cells) > 3 else index
+        if any(map(is_value, cells[1:])):
+            if found is not None:
+                break
+        elif len(cells) > 2 and not (follows_its_like and cells[:2] == rows[index - 1][:2]):
+            found = index
+    return found
+
+
+def _printed_roles(header: list[str], body: list[list[str]]) -> tuple[str, ...]:
+    """The columns before the constraints, if the header holds an input as it does in a paper."""
+    rows = [[*cells, ""] for cells in body if cells[2:] != header[2:]]
+    if not any(header[:2]) or not header[2] or not rows:
+        return ()
+    if header[0] and all(row[0] for row in rows) and 2 * sum(not r[1] or is_value(r[1]) for r in rows) > len(rows):
+        return ("candidate", "frequency") if _measure(header[1]) else ("candidate",)
+    return ("frequency", "candidate") if all(not row[0] or is_pointer(row[0]) for row in rows) else ()
+
+
+def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int]) -> Layout:
+    """Given the columns of the forms, sort the others into frequencies, ratings and constraints."""
+    place, header = head[0]
+    after = max(roles.values()) + 1
+    layout = Layout(place + 1, roles, {})
+    second = head[1][1] if len(head) > 1 else []
+    if _are_short_names(second, header, roles):
+        layout.start = head[1][0] + 1
+    else:
+        second = []
+    width = max(len(header), len(second), after + 1)
+    header, second = ([*cells, *[""] * (width - len(cells))] for cells in (header, second))
+    for column in sorted(set(range(width)) - set(roles.values()), key=lambda column: (column < after, column)):
+        heading = header[column] or second[column]
+        kind = role(heading)
+        if column == after:
+            kind = _measure(heading) or kind
+        elif kind in _MEASURES and any(c < column for c in layout.names) and roles.keys() & set(_MEASURES):
+            kind = kind if len(heading) > 5 and kind not in ("frequency", "proportion") else ""
+        if kind in _MEASURES:
+            layout.proportions |= kind == "proportion"
+            if roles.setdefault("rating" if kind == "rating" else "frequency", column) != column:
+                raise InputError(f"{sheet.where(place, column, heading)}: a second column of this kind. Keep one.")
+        elif kind == "remark" or (not heading and column < roles["input"]):
+            layout.ignored.add(column)
+            if heading:
+                layout.warnings.append(f"{sheet.name}: the column {heading} is not used.")
+        elif heading:
+            layout.names[column] = sheet.label(heading, place, column)
+            layout.short_names[column] = sheet.label(second[column], layout.start - 1, column)
+    if not roles.keys() & set(_MEASURES) and after in layout.names:
+        layout.warnings.append(
+            f"{sheet.name}: no column is headed frequency, so nothing is observed, and {layout.names[after]} "
+            "is read as a constraint."
+        )
+    return layout
+
+
+def _are_short_names(cells: list[str], header: list[str], roles: dict[str, int]) -> bool:
+    forms = [(c, cells[c]) for c in roles.values() if c < len(cells)]
+    if len(cells) <= max(roles.values()) + 1:
+        return False
+    if any(text and not role(text) and [text] != header[column : column + 1] for column, text in forms):
+        return False
+    return cells == header or not all(is_value(cell) for cell in cells[max(roles.values()) + 1 :] if cell)

@@ -1,0 +1,120 @@
+"""Numbers as people and spreadsheets spell them.
+
+`1,234` and `1.234` can each be a decimal or over a thousand. The sheet's other numbers settle which; failing
+that its separator does, with a warning; failing that the cell is refused.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+
+from otlearn.core.data import MAX_MAGNITUDE
+from otlearn.core.errors import InputError
+from otlearn.formats.sheet import Sheet, tidy
+
+HANDS = "☞☛👉\uf046"
+"""Pointing hands. The last is the one in Word's Wingdings."""
+
+_WINNER = re.compile(rf"[{HANDS}→⇒➔►▶✓✔]\ufe0f?|[-=]>|true|yes|y", re.IGNORECASE)
+_LOSER = re.compile(r"false|no", re.IGNORECASE)
+_STARS = re.compile(r"[*∗＊][*∗＊ ]*(?:![*∗＊ ]*)?|![*∗＊ ]+")
+_PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}[- ]\d\d")
+_REMEMBERED = 50_000
+
+
+def is_value(text: str) -> bool:
+    """Whether a tidy cell looks like a number, violation marks or a winner's mark."""
+    text = text.replace("−", "-").rstrip("% ")
+    return any(kind.fullmatch(text) for kind in (_PLAIN, _GROUPED, _STARS)) or is_pointer(text)
+
+
+def is_pointer(text: str) -> bool:
+    """Whether a tidy cell is a sign, not a word, that marks a winner."""
+    return not text.isalpha() and bool(_WINNER.fullmatch(text))
+
+
+class Numerals(dict[str, float]):
+    """Reads the numbers in some columns of a sheet. Errors give the cause, and leave the place to the caller.
+
+    As a mapping it gives the violations in a cell, and remembers them: a table has few distinct cells.
+    """
+
+    def __init__(self, sheet: Sheet, columns: Sequence[int]) -> None:
+        self.sheet, self.columns = sheet, columns
+        self.warnings: list[str] = []
+
+    def __missing__(self, cell: str) -> float:
+        text = tidy(cell)
+        if not text or _STARS.fullmatch(text):
+            marks = float(len(text.replace("!", "").replace(" ", "")))
+        else:
+            marks = self.number(text.removesuffix("!") or text)
+        if len(self) < _REMEMBERED:
+            self[cell] = marks
+        return marks
+
+    def frequency(self, cell: str) -> float:
+        """A count, a share such as `1/3` or `25%`, or a winner's mark. An empty cell is 0."""
+        text = tidy(cell)
+        if not text or _LOSER.fullmatch(text):
+            return 0.0
+        if _WINNER.fullmatch(text):
+            return 1.0
+        if fraction := re.fullmatch(r"(\d{1,9})/([1-9]\d{0,8})", text):
+            return int(fraction[1]) / int(fraction[2])
+        value = self.number(text[:-1]) / 100 if text[1:].endswith("%") else self.number(text)
+        if value < 0:
+            raise InputError(f"the frequency {text} is negative.")
+        return value
+
+    def number(self, cell: str) -> float:
+        """A number in figures."""
+        shown = tidy(cell)
+        text = shown.replace("−", "-").replace("–", "-")
+        if (doubt := _DOUBTFUL.fullmatch(text)) and self._is_decimal(text, doubt[1]):
+            value = float(text.replace(",", "."))
+        elif grouped := _GROUPED.fullmatch(text):
+            value = float(text.replace(grouped[1], "").replace(",", "."))
+        elif _PLAIN.fullmatch(text):
+            value = float(text.replace(",", "."))
+        else:
+            hint = " A spreadsheet may have turned a number into this date." if _DATE.fullmatch(text) else ""
+            raise InputError(f"'{shown[:40]}' is not a number.{hint}" if shown else "a number is missing.")
+        if abs(value) > MAX_MAGNITUDE:
+            raise InputError(f"{shown[:40]} is larger than the limit of {MAX_MAGNITUDE:g}.")
+        return value + 0.0
+
+    def _is_decimal(self, text: str, sign: str) -> bool:
+        separator = self.sheet.separator
+        if sign == "." and not separator:
+            return True
+        if len(self._decimal_signs) == 1:
+            return sign in self._decimal_signs
+        usual = {";": ",", ",": "."}.get(separator, ".")
+        whole, decimal = text.replace(sign, ""), text.replace(",", ".")
+        if self._decimal_signs or (sign != usual and separator != ","):
+            raise InputError(f"{text} may be {whole} or a decimal. Write {whole}, or {text}0 for the decimal.")
+        if not self.warnings:
+            reading = f"the decimal {decimal}, not as {whole}" if sign == usual else f"{whole}, not as a decimal"
+            self.warnings.append(f"{self.sheet.name}: {text} is read as {reading}, and others like it likewise.")
+        return sign == usual
+
+    @cached_property
+    def _decimal_signs(self) -> set[str]:
+        """The decimal signs that the first telling numbers show."""
+        signs: set[str] = set()
+        rows = self.sheet.rows()
+        while not signs and (some := list(islice(rows, 1000))):
+            for cell in {row[column] for row in some for column in self.columns if column < len(row)}:
+                text = cell.replace("−", "-").strip("% ")
+                if _DOUBTFUL.fullmatch(text):
+                    continue
+                if (grouped := _GROUPED.fullmatch(text)) and grouped[1] in ".,":
+                    signs |= {".", ","} - {grouped[1]}
+                elif grouped or _PLAIN.fullmatch(text):
+                    signs |= {".", ","} & set(text)
+        return signs

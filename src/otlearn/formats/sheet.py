@@ -1,0 +1,57 @@
+"""Rows of cells, wherever they came from."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from otlearn.core.errors import InputError
+from otlearn.core.names import normal
+from otlearn.formats.guard import unguard
+
+HEAD_ROWS = 200
+"""How far down a header is looked for."""
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
+_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!"}
+
+
+class Sheet(NamedTuple):
+    """A text table, one sheet of a workbook, or rows from Python."""
+
+    name: str
+    rows: Callable[[], Iterator[list[str]]]
+    """Gives every row afresh, blank ones too, so that a long table is never held as cells."""
+    separator: str = ""
+    """What parts the cells of a text table. It says something of how numbers are spelt."""
+
+    def where(self, row: int, column: int | None = None, heading: str = "") -> str:
+        """A row or a cell, given from 0, as messages name it."""
+        place = f"{self.name}, row {row + 1}"
+        return place if column is None else f"{place}, column {column + 1}" + f" ({heading})" * bool(heading)
+
+    def label(self, cell: str, row: int, column: int) -> str:
+        """The name or form that a cell holds."""
+        text = tidy(cell)
+        if text in _SPREADSHEET_ERRORS:
+            raise InputError(
+                f"{self.where(row, column)}: a spreadsheet has put the error {text} in place of the text. "
+                "Type it again, with an apostrophe before a leading -, + or =."
+            )
+        return text
+
+
+def tidy(cell: str) -> str:
+    """A cell's text on one line, without padding or a guard."""
+    return unguard(normal(cell if cell.isascii() else cell.translate(_INVISIBLE)))
+
+
+def trimmed(row: list[str]) -> list[str]:
+    """A row's tidy cells, up to the last filled one."""
+    cells = [tidy(cell) if cell else "" for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def as_cell(value: object) -> str:
+    """A typed value as text that reads back as the same value."""
+    return "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
