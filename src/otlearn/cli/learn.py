@@ -1,5 +1,6 @@
 """otlearn learn"""
 
+from dataclasses import replace
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -8,7 +9,9 @@ import otlearn as ot
 from otlearn.cli.options import DEFAULTS, LearnerName, Options, Seed
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
+from otlearn.core.data import Data
 from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.learners.fit import Fit
 
 
 def run(
@@ -24,9 +27,18 @@ def run(
     output: Output = PLAIN,
 ) -> int:
     """Find the grammar, or the reason why there is none."""
-    data = reading.load(source)
-    fit = ot.learn(data, learner, seed=seed, **options.given(data), **({"trace": True} if trace else {}))
-    output.show(fit)
+    opened = reading.open(source)
+    traced = {"trace": True} if trace else {}
+    learner = learner or ("edcd" if trace else None)
+    if not isinstance(opened, Data) and (forms := reading.forms()) and forms[0].morphemes:
+        given = options.given(opened.tableaux()) | traced
+        fit: Fit = ot.learn_lexicon(opened, forms, learner=learner, seed=seed, prepare=reading.prepare, **given)
+    else:
+        data = reading.tableaux(opened)
+        fit = ot.learn(data, learner, seed=seed, **options.given(data) | traced)
     if save is not None and fit.grammar is not None:
         ot.write_grammar(fit.grammar, save)
+    elif save is not None:
+        fit = replace(fit, warnings=(*fit.warnings, f"There is no grammar, so {save} was not written."))
+    output.show(fit)
     return 0 if fit.succeeded else 1

@@ -1,5 +1,6 @@
 """The options that say how a result is printed."""
 
+import shutil
 import sys
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -7,9 +8,8 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from otlearn.core.errors import InputError
-from otlearn.display import view
+from otlearn.display import text, view
 from otlearn.display.render import render
-from otlearn.display.text import printable
 
 
 @Parameter(name="*", group="Output")
@@ -28,15 +28,19 @@ class Output:
 
     def show(self, result: object) -> None:
         """Print a result on standard output, and its warnings on standard error."""
-        text = render(result, "json" if self.json else self.format or "text", full=self.all)
+        format = "json" if self.json else self.format or "text"
+        if format == "text" and sys.stdout.isatty():
+            written = text.write(view.blocks(result, self.all), shutil.get_terminal_size().columns)
+        else:
+            written = render(result, format, full=self.all)
         warn(result)
-        sys.stdout.write(text)
+        sys.stdout.write(written)
 
 
 def warn(result: object) -> None:
     """Print a result's warnings."""
     for warning in view.warnings(result):
-        print(f"warning: {printable(warning)}", file=sys.stderr)
+        print(f"warning: {text.printable(warning)}", file=sys.stderr)
 
 
 PLAIN = Output()

@@ -13,6 +13,7 @@ from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 
 if TYPE_CHECKING:
+    from otlearn.systems.forms import Form
     from otlearn.systems.system import System
 
 Source = Annotated[
@@ -67,7 +68,16 @@ class Reading:
 
     def tableaux(self, opened: Data | System) -> Data:
         """Apply these options to an opened source."""
-        data = self._generated(opened)
+        return self.prepare(self._generated(opened))
+
+    def forms(self) -> list[Form]:
+        """The observations for a system."""
+        from otlearn.formats.forms import read_forms
+
+        return read_forms(self.data) if self.data else []
+
+    def prepare(self, data: Data) -> Data:
+        """Apply the options that hold for any tableaux."""
         if self.apriori is not None:
             data = _with_apriori(data, self.apriori)
         if self.faithfulness is not None:
@@ -88,10 +98,8 @@ class Reading:
                 if getattr(self, option) is not None:
                     raise InputError(f"--{option.replace('_', '-')} is for a system, and SOURCE lists tableaux.")
             return opened
-        from otlearn.formats.forms import read_forms
-
         return opened.tableaux(
-            read_forms(self.data) if self.data else (),
+            self.forms(),
             inputs=[part.strip() for part in self.inputs.split(",")] if self.inputs else None,
             max_length=self.max_length,
             max_insertions=self.max_insertions,

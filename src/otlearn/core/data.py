@@ -63,6 +63,9 @@ class Origin(Protocol):
     def optima(self, input: str, strata: Sequence[Sequence[str]]) -> Sequence[Candidate]:
         """Parse an input under a hierarchy, giving one candidate for each optimal violation profile."""
 
+    def overt_only(self) -> "Origin":
+        """The origin of the same data with its structure hidden."""
+
 
 def check_size(candidates: int, constraints: int) -> None:
     """Refuse tableaux past the stated limits. Call it before allocating them."""
@@ -248,7 +251,8 @@ class Data(Shown):
         for seen in self.observations:
             rows = tuple(sorted({parse for row in seen.rows for parse in parses[keys[row]]}))
             totals[rows] = totals.get(rows, 0) + seen.frequency
-        return replace(self, observations=tuple(Observation(*item) for item in totals.items()))
+        widened = tuple(Observation(*item) for item in totals.items())
+        return replace(self, observations=widened, origin=self.origin and self.origin.overt_only())
 
     def select(self, tableaux: Iterable[int]) -> "Data":
         """Only these tableaux, in this order, with their observations and ratings."""

@@ -1,5 +1,6 @@
 """Blocks as text for a terminal. Columns are measured in cells, so IPA and combining marks line up."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -19,12 +20,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def write(blocks: Sequence[Block]) -> str:
-    """The blocks, with a blank line between them."""
-    return "\n\n".join("\n".join(_lines(block)) for block in blocks) + "\n"
+def write(blocks: Sequence[Block], width: float = math.inf) -> str:
+    """The blocks, with a blank line between them. A tableau wider than `width` is printed in parts."""
+    return "\n\n".join("\n".join(_lines(block, width)) for block in blocks) + "\n"
 
 
-def _lines(block: Block) -> list[str]:
+def _lines(block: Block, width: float) -> list[str]:
     match block:
         case Heading(text):
             return [printable(text), "═" * cell_len(printable(text))]
@@ -33,14 +34,41 @@ def _lines(block: Block) -> list[str]:
         case Bullets(items):
             return [f"  • {printable(item)}" for item in items]
         case Table():
-            return _table(block)
+            return [line for part in _parts(block, width) for line in ["", *_table(part)]][1:]
+
+
+def _parts(table: Table, width: float) -> list[Table]:
+    """A tableau cut into runs of columns that fit, each led by the two that name the rows."""
+    if not table.rules or width == math.inf:
+        return [table]
+    widths = [size + len(_RULES["solid"]) for size in _widths(table)]
+    runs: list[list[int]] = [[0, 1]]
+    for column in range(2, len(widths)):
+        if len(runs[-1]) > 2 and sum(widths[c] for c in runs[-1]) + widths[column] > width:
+            runs.append([0, 1])
+        runs[-1].append(column)
+    return [
+        Table(
+            [table.columns[c] for c in run],
+            [[row[c] for c in run] for row in table.rows],
+            [table.rules[c] for c in run],
+        )
+        for run in runs
+    ]
+
+
+def _widths(table: Table) -> list[int]:
+    return [
+        max(cell_len(printable(cell if isinstance(cell, str) else cell.text)) for cell in column)
+        for column in zip(table.columns, *table.rows, strict=True)
+    ]
 
 
 def _table(table: Table) -> list[str]:
     body = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows]
     numeric = [any(row[c].value is not None and not row[c].centred for row in body) for c in range(len(table.columns))]
     head = [Cell(name, 0.0 if right else None) for name, right in zip(table.columns, numeric, strict=True)]
-    widths = [max(cell_len(printable(cell.text)) for cell in column) for column in zip(head, *body, strict=True)]
+    widths = _widths(table)
     gaps = ["", *([_RULES[rule] for rule in table.rules[1:]] if table.rules else ["  "] * (len(widths) - 1))]
     joints = ["", *(_CROSSINGS[rule] for rule in table.rules[1:])] if table.rules else gaps
 

@@ -41,7 +41,9 @@ def example(name: str) -> Data | System:
     if (_FOLDER / f"{name}.toml").exists():
         from otlearn.formats.system import read_system
 
-        return read_system(_FOLDER / f"{name}.toml")
+        system = read_system(_FOLDER / f"{name}.toml")
+        system.source = f"example:{name}"
+        return system
     from otlearn.formats.read import read
 
     data = replace(read(_FOLDER / f"{name}.csv"), source=f"example:{name}")

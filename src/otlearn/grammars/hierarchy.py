@@ -11,7 +11,7 @@ from otlearn.core.names import HasNames, Names, quoted
 from otlearn.grammars.base import Grammar, Prediction
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Hierarchy(Grammar):
     """Strata of constraint names, highest first. Constraints in one stratum pool their marks.
 
@@ -36,6 +36,12 @@ class Hierarchy(Grammar):
     @classmethod
     def of_columns(cls, strata: Iterable[Iterable[int]], constraints: Sequence[str]) -> "Hierarchy":
         return cls([constraints[column] for column in stratum] for stratum in strata)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hierarchy) and [*map(set, self.strata)] == [*map(set, other.strata)]
+
+    def __hash__(self) -> int:
+        return hash(tuple(map(frozenset, self.strata)))
 
     def __str__(self) -> str:
         written = [[quoted(name) for name in stratum] for stratum in self.strata if stratum]

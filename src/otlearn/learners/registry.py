@@ -130,7 +130,9 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
     settings = defaults(learner)
     for option in sorted(options.keys() - settings.keys()):
         known = f"Its options are {listing(list(settings), most=20)}." if settings else "It has none."
-        raise InputError(f"{learner} has no option '{option}'.{suggestion(option, settings)} {known}")
+        takers = [name for name in LEARNERS if option in defaults(name)]
+        hint = f" It is for {listing(takers)}." if takers else f"{suggestion(option, settings)} {known}"
+        raise InputError(f"{learner} has no option '{option}'.{hint}")
     if LEARNERS[learner].weighted:
         data = data.complete()
     function = _function(learner)
