@@ -19,7 +19,7 @@ from otlearn.core.errors import LimitError
 from otlearn.core.extensions import Extensions
 from otlearn.core.order import dominators
 from otlearn.core.survivors import rival_conditions
-from otlearn.core.weights import apriori_rows, met, weigh
+from otlearn.core.weights import TOO_FAR_APART, apriori_rows, met, weigh
 from otlearn.grammars.base import Grammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.weighted import HarmonicGrammar
@@ -122,7 +122,7 @@ def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance)
 def _whole_weights(rows: Floats) -> Floats:
     weights, _ = weigh(rows)
     if weights is None:
-        raise LimitError("These violations are too close together to tell which languages weights can give.")
+        raise LimitError(TOO_FAR_APART)
     while not met(rows, whole := np.round(weights)).all():
         weights = weights * 1.5
     return whole

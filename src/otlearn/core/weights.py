@@ -10,7 +10,12 @@ from otlearn.core.arrays import Bools, Floats
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
 
+TOO_FAR_APART = (
+    "These violations, or the weights that they need, differ too much in size for a linear program to settle."
+)
+
 _ROUNDING = 1e-12
+_ROWS_AT_ONCE = 500
 
 
 def apriori_rows(data: Data) -> Floats:
@@ -25,15 +30,25 @@ def met(rows: Floats, weights: Floats) -> Bools:
 
 
 def least_weights(rows: Floats) -> Floats | None:
-    """By linear program, the weights of least sum, each 1 or more, that meet all conditions by 1 or more."""
+    """By linear program, the weights of least sum, each 1 or more, that meet all conditions by 1 or more.
+
+    Few conditions bind, so the program takes in only those that its last answer missed most.
+    """
     from scipy.optimize import linprog
 
-    result = linprog(np.ones(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(1, None))
-    if result.status == 0 and met(rows, result.x).all():
-        return result.x
-    if result.status != 2:
-        raise LimitError("These violations need weights too far apart for a linear program to settle.")
-    return None
+    weights, taken = np.ones(rows.shape[1]), np.zeros(len(rows), dtype=np.bool_)
+    while len(missed := np.flatnonzero(~taken & ((margins := rows @ weights) < 1 - 1e-9))):
+        taken[missed[np.argsort(margins[missed])[:_ROWS_AT_ONCE]]] = True
+        result = linprog(np.ones(len(weights)), -rows[taken], -np.ones(taken.sum()), bounds=(1, None))
+        sizes = np.abs(rows[taken])
+        if result.status == 2 and ((sizes == 0) | (sizes > 1e-8) & (sizes < 1e8)).all():
+            return None
+        if result.status:
+            raise LimitError(TOO_FAR_APART)
+        weights = result.x
+    if not met(rows, weights).all():
+        raise LimitError(TOO_FAR_APART)
+    return weights
 
 
 def weigh(rows: Floats) -> tuple[Floats | None, list[int]]:

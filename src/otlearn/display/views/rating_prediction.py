@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from otlearn.display import view
-from otlearn.display.blocks import POINTER, Block, Heading, Table, first, number
+from otlearn.display.blocks import Block, Cell, Table, first, number
+from otlearn.display.tableaux import abridgement, flat_table, scored_tableau
+from otlearn.display.views.prediction import tableaux_record
 from otlearn.grammars.linear_ot import RatingPrediction
 
 
@@ -15,45 +17,24 @@ def rating_style(ratings: Iterable[float]) -> str:
 
 
 def blocks(prediction: RatingPrediction, full: bool) -> list[Block]:
-    data, weights = prediction.data, prediction.grammar.constraints
-    columns = data.names.read_list(weights)
-    style = rating_style(prediction.ratings)
+    data, cells = prediction.data, _cells(prediction)
     shown, rest = first(range(len(data.inputs)), full, "tableaux")
+    order = range(len(data.constraints))
     tableaux = [
-        Table(
-            ["", data.inputs[tableau], *(data.constraints[column] for column in columns), "rating"],
-            [
-                [
-                    POINTER if prediction.probabilities[row] else "",
-                    data.candidates[row],
-                    *(number(marks) if marks else "" for marks in data.violations[row, columns].tolist()),
-                    number(prediction.ratings[row], style),
-                ]
-                for row in data.rows(tableau)
-            ],
-            ["none", "none", *["solid"] * (len(columns) + 1)],
-        )
-        for tableau in shown
+        scored_tableau(data, t, order, {"rating": [cells[row] for row in data.rows(t)]}, prediction.probabilities, full)
+        for t in shown
     ]
-    return [Heading("Predicted ratings"), *view.blocks(prediction.grammar, full), *tableaux, *rest]
+    return [*view.blocks(prediction.grammar), *tableaux, *abridgement(data, shown, full), *rest]
+
+
+def _cells(prediction: RatingPrediction) -> list[Cell]:
+    style = rating_style(prediction.ratings)
+    return [number(rating, style) for rating in prediction.ratings.tolist()]
 
 
 def table(prediction: RatingPrediction) -> Table:
-    data = prediction.data
-    rows = zip(data.tableau_of.tolist(), data.candidates, prediction.ratings.tolist(), strict=True)
-    return Table(["input", "candidate", "rating"], [(data.inputs[t], name, number(value)) for t, name, value in rows])
+    return flat_table(prediction.data, {"rating": _cells(prediction)})
 
 
 def record(prediction: RatingPrediction) -> dict[str, Any]:
-    data, chances, ratings = prediction.data, prediction.probabilities.tolist(), prediction.ratings.tolist()
-    tableaux = [
-        {
-            "input": name,
-            "candidates": [
-                {"candidate": data.candidates[row], "probability": chances[row], "rating": ratings[row]}
-                for row in data.rows(tableau)
-            ],
-        }
-        for tableau, name in enumerate(data.inputs)
-    ]
-    return {**view.record(prediction.grammar), "tableaux": tableaux}
+    return view.record(prediction.grammar) | tableaux_record(prediction, rating=prediction.ratings.tolist())

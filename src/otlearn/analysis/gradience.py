@@ -1,0 +1,67 @@
+"""Gradient grammaticality from two kinds of constraint (Müller 1999; Keller & Asudeh 2002, section 2.2).
+
+The hierarchy less its soft constraints decides which candidates are grammatical. The soft subhierarchy then orders
+those by markedness: the best is unmarked, the best of the rest is the next, and so on.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+from otlearn.core.harmony import Strata, eliminations, shares
+from otlearn.grammars.base import Prediction
+from otlearn.grammars.hierarchy import Hierarchy
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Gradience(Prediction):
+    """Degrees of markedness. The probabilities only pick the unmarked candidates: markedness is not frequency."""
+
+    grammar: Hierarchy
+    soft: tuple[str, ...]
+    markedness: tuple[int | None, ...]
+    """For each row: 0 if it is unmarked, 1 for the next best of its input and so on, or None if ungrammatical."""
+
+    def __repr__(self) -> str:
+        return f"<Gradience: {self.data.size()}>"
+
+
+def gradience(data: Data, hierarchy: Hierarchy | str, *, soft: str | Iterable[str]) -> Gradience:
+    """Which candidates are grammatical, and how marked each is. `soft` names the constraints that only mark."""
+    hierarchy = Hierarchy.parse(hierarchy, data) if isinstance(hierarchy, str) else hierarchy
+    if not isinstance(hierarchy, Hierarchy):
+        raise InputError("Soft constraints need a hierarchy, not another kind of grammar.")
+    strata, marking = hierarchy.columns(data.names), set(data.names.read_list(soft))
+    if not marking:
+        raise InputError("Name at least one soft constraint.")
+    # A marked candidate may be harmonically bounded, so a system's contenders are not enough.
+    data = data.complete()
+    hard = [kept for stratum in strata if (kept := [column for column in stratum if column not in marking])]
+    lenient = [kept for stratum in strata if (kept := [column for column in stratum if column in marking])]
+    grammatical = np.flatnonzero(eliminations(data.violations, data.offsets, hard) == len(hard))
+    degrees = np.full(len(data.candidates), -1)
+    degrees[grammatical] = _degrees(data.violations[grammatical], data.tableau_of[grammatical], lenient)
+    return Gradience(
+        grammar=hierarchy,
+        data=data,
+        probabilities=shares(degrees == 0, data.offsets),
+        soft=tuple(data.constraints[column] for stratum in lenient for column in stratum),
+        markedness=tuple(None if degree < 0 else degree for degree in degrees.tolist()),
+    )
+
+
+def _degrees(marks: Floats, tableau_of: Ints, strata: Strata) -> Ints:
+    """Each row's place in its tableau's harmonic order, with ties sharing a place."""
+    places = tableau_of
+    for stratum in strata:
+        pooled = marks[:, list(stratum)].sum(axis=1)
+        # As in evaluation, a sum of reals ties with one that differs only by rounding.
+        rounding = 1e-12 * np.abs(marks[:, list(stratum)]).sum(axis=1) * (len(stratum) > 1)
+        order = np.lexsort((pooled, places))
+        worse = (np.diff(places[order]) > 0) | (np.diff(pooled[order]) > rounding[order[1:]])
+        places = np.concatenate(([0], np.cumsum(worse)))[np.argsort(order)]
+    return places - np.minimum.reduceat(places, np.flatnonzero(np.diff(tableau_of, prepend=-1)))[tableau_of]

@@ -1,0 +1,129 @@
+"""Partially ordered constraints (Anttila 1997): a form's probability is its share of the total rankings that fit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+from typing import ClassVar
+
+import numpy as np
+
+from otlearn.core.arrays import bit_set, members
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError, LimitError, listing
+from otlearn.core.extensions import Extensions
+from otlearn.core.forest import Forest, forest
+from otlearn.core.names import HasNames, Names
+from otlearn.core.order import dominators
+from otlearn.grammars.base import Grammar, Prediction
+from otlearn.grammars.hierarchy import Hierarchy
+
+
+def whole_forest(data: Data, wanted: Mapping[int, int] | None = None) -> Forest:
+    """The survivor graphs, or a refusal if one that is wanted is past the budget."""
+    graphs = forest(data, wanted)
+    if missing := [data.inputs[t] for t in wanted or range(len(data.inputs)) if graphs.graph_of[t] < 0]:
+        raise LimitError(
+            f"There are too many ways for evaluation to go in {listing(missing, most=3)} to count the rankings of a "
+            "partial order. Use fewer candidates or constraints, or stochastic-ot, which samples such tableaux."
+        )
+    return graphs
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class PartialOrder(Grammar):
+    """Constraints, some of which dominate others. Each evaluation uses one total ranking that fits, all alike.
+
+    Unranked constraints do not pool their marks, as those in a stratum of a `Hierarchy` do.
+    """
+
+    model: ClassVar[str] = "partial-order"
+    names: tuple[str, ...]
+    dominations: tuple[tuple[str, str], ...]
+    """(higher, lower) pairs, less those that follow from others."""
+
+    def __init__(self, names: Iterable[str], dominations: Iterable[Sequence[str]] = ()) -> None:
+        pairs = list(dominations)
+        if isinstance(names, str) or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+            raise InputError("PartialOrder takes names and (higher, lower) pairs. For text, use PartialOrder.parse.")
+        names = tuple(names)
+        object.__setattr__(self, "names", names)
+        object.__setattr__(self, "dominations", pairs)
+        direct = []
+        for lower, bits in enumerate(above := self._above(Names(list(dict.fromkeys(names))))):
+            for higher in members(bits):
+                bits &= ~above[higher]
+            direct += [(higher, lower) for higher in members(bits)]
+        object.__setattr__(self, "dominations", tuple((names[high], names[low]) for high, low in sorted(direct)))
+
+    @classmethod
+    def parse(cls, text: str, constraints: HasNames | Sequence[str]) -> "PartialOrder":
+        """Read `A >> {B, C}; D >> E` against some data, system or names. A constraint left out is unranked."""
+        names = Names(constraints) if isinstance(constraints, Sequence) else constraints.names
+        known = names.constraints
+        return cls(known, [(known[higher], known[lower]) for higher, lower in names.read_dominations(text)])
+
+    @classmethod
+    def of_strata(cls, strata: Sequence[Sequence[str]], names: Iterable[str]) -> "PartialOrder":
+        return cls(names, [pair for higher, lower in pairwise(strata) for pair in product(higher, lower)])
+
+    def __str__(self) -> str:
+        return "; ".join(str(Hierarchy(chain)) for chain in self._chains())
+
+    def __repr__(self) -> str:
+        return f"<PartialOrder: {self}>"
+
+    @property
+    def constraints(self) -> tuple[str, ...]:
+        return self.names
+
+    @property
+    def strata(self) -> tuple[tuple[str, ...], ...] | None:
+        """Its strata, highest first, if it is one chain of them."""
+        chains = self._chains()
+        return tuple(chains[0]) if len(chains) == 1 else None
+
+    def _chains(self) -> list[list[tuple[str, ...]]]:
+        """Chains that state each domination once, with constraints that have the same neighbours in one link."""
+        neighbours: dict[str, tuple[list[str], list[str]]] = {name: ([], []) for name in self.names}
+        for higher, lower in self.dominations:
+            neighbours[lower][0].append(higher)
+            neighbours[higher][1].append(lower)
+        alike: dict[tuple[tuple[str, ...], ...], list[str]] = {}
+        for name, sides in neighbours.items():
+            alike.setdefault(tuple(map(tuple, sides)), []).append(name)
+        link = {name: tuple(names) for names in alike.values() for name in names}
+        depth = dict(zip(self.names, map(int.bit_count, self._above(Names(self.names))), strict=True))
+        steps = dict.fromkeys((link[higher], link[lower]) for higher, lower in self.dominations)
+        chains: list[list[tuple[str, ...]]] = []
+        for top, bottom in sorted(steps, key=lambda step: depth[step[0][0]]):
+            if chain := next((chain for chain in chains if chain[-1] == top), None):
+                chain.append(bottom)
+            else:
+                chains.append([top, bottom])
+        return chains + [[tuple(names)] for sides, names in alike.items() if not any(sides)]
+
+    def _above(self, names: Names) -> list[int]:
+        names.columns(self.names, "The partial order")
+        pairs = [(names.index(higher), names.index(lower)) for higher, lower in self.dominations]
+        return dominators(pairs, names.constraints, "The rankings of the partial order")
+
+    def _predict(self, data: Data, seed: int) -> Prediction:
+        above, graphs = self._above(data.names), whole_forest(data)
+        extensions, chances = Extensions(above), np.zeros(graphs.node_offsets[-1] + 1)
+        starts, columns, targets = (a.tolist() for a in (graphs.edge_offsets, graphs.constraints, graphs.targets))
+        for root, end in pairwise(graphs.node_offsets.tolist()):
+            edges, reached = [], {0}
+            for node in range(end - root):
+                own = range(starts[root + node], starts[root + node + 1]) if node in reached else ()
+                active = bit_set(columns[edge] for edge in own)
+                edges.append([(columns[e], targets[e] - root) for e in own if not above[columns[e]] & active])
+                reached.update(target for _, target in edges[-1])
+            # Where the order leaves just one winner, however intricate it is, there is nothing to count.
+            leaves = {node: 1 for node in reached if not edges[node]}
+            counts = leaves if len(leaves) == 1 else extensions.arrivals(edges)
+            total = sum(counts.values())
+            for leaf, count in counts.items():
+                tied = int(graphs.winner_offsets[root + leaf + 1] - graphs.winner_offsets[root + leaf])
+                chances[root + leaf] = count / (total * tied)
+        # A bounded row has the leaf -1, and the last chance is 0.
+        return Prediction(self, data, chances[graphs.leaf_of])

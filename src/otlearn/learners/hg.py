@@ -1,0 +1,81 @@
+"""Harmonic Grammar by linear program (Potts et al. 2010).
+
+It finds the weights of least sum, each at least 1, under which every winner beats every loser by at least 1. Beyond
+the source, a constraint that dominates another a priori weighs at least 1 more, and failure comes with its reason.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from otlearn.core.arrays import Floats
+from otlearn.core.conditions import Condition, data_conditions, minimal_subset, unmet
+from otlearn.core.data import Data, check_size
+from otlearn.core.errors import LimitError, listing
+from otlearn.core.weights import TOO_FAR_APART, apriori_rows, least_weights, weigh
+from otlearn.grammars.weighted import HarmonicGrammar
+from otlearn.learners.fit import Fit
+from otlearn.learners.ranking import tie_warnings
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WeightFit(Fit):
+    """Weights, or the reason why there are none."""
+
+    grammar: HarmonicGrammar | None
+    conflict: tuple[Condition, ...] = ()
+    """Winner-loser pairs that no weights meet, though some do once any is dropped."""
+
+
+def hg(data: Data) -> WeightFit:
+    """The least weights that pick every winner, or a minimal conflict."""
+    conditions = data_conditions(data)
+    check_size(len(conditions), len(data.constraints))
+    pairs = np.array([(c.winner, c.loser) for c in conditions[len(data.apriori) :]], dtype=np.int64).reshape(-1, 2)
+    rows = np.vstack([apriori_rows(data), data.violations[pairs[:, 1]] - data.violations[pairs[:, 0]]])
+    if (weights := least_weights(rows)) is not None:
+        # Rounding takes off the solver's last digits, and cannot undo a margin of 1.
+        values = {name: float(f"{weight:.12g}") for name, weight in zip(data.constraints, weights, strict=True)}
+        return WeightFit(data=data, grammar=HarmonicGrammar(values), converged=True, warnings=tie_warnings(data))
+    conflict = [conditions[place] for place in _conflict(conditions, rows)]
+    if not unmet(conflict):
+        # Whatever a ranking can do, weights can, if they lie far enough apart.
+        raise LimitError(TOO_FAR_APART)
+    return WeightFit(
+        data=data,
+        grammar=None,
+        converged=False,
+        conflict=tuple(conflict),
+        notes=(_explanation(data, conflict),),
+        warnings=tie_warnings(data),
+    )
+
+
+def _conflict(conditions: list[Condition], rows: Floats) -> list[int]:
+    """The places of a minimal conflict. Simple bounding and free variation are preferred, as the easiest to read."""
+    places = {(c.winner, c.loser): place for place, c in enumerate(conditions) if c.winner >= 0}
+    for place in places.values():
+        if not conditions[place].ws:
+            return [place]
+    for (winner, loser), place in places.items():
+        if (loser, winner) in places:
+            return [place, places[loser, winner]]
+    if not (suspects := weigh(rows)[1]):
+        raise LimitError(TOO_FAR_APART)
+    return minimal_subset(suspects, lambda some: weigh(rows[some])[0] is None)
+
+
+def _explanation(data: Data, conflict: list[Condition]) -> str:
+    pairs = [condition for condition in conflict if condition.winner >= 0]
+    inputs = list(dict.fromkeys(data.inputs[data.tableau_of[pair.winner]] for pair in pairs))
+    winners = [data.candidates[row] for row in dict.fromkeys(pair.winner for pair in pairs)]
+    if len(pairs) == len(conflict) and len(winners) == 1:
+        rivals = listing([data.candidates[pair.loser] for pair in pairs], "or")
+        return f"No weights work: under any, the winner {winners[0]} (input {inputs[0]}) fails to beat {rivals}."
+    if len(pairs) == len(conflict) == 2 and pairs[0].winner == pairs[1].loser:
+        return (
+            f"No weights work: input {inputs[0]} shows free variation between {listing(winners)}. Model it with "
+            "maxent or noisy-hg, or keep only the commonest form with --most-frequent."
+        )
+    apriori = " and the a priori rankings" * (len(pairs) < len(conflict))
+    return f"No weights work: the winners for {listing(inputs)}{apriori} conflict."

@@ -1,0 +1,187 @@
+"""The stratified partial order (Anttila 1997) under which the data is most probable.
+
+Anttila finds his orders by hand. We try every one if the budget allows. Otherwise we climb, moving one constraint
+or merging two strata at a time: first from the strata that Constraint Demotion finds, then from random starts.
+Of equally good orders, one with the fewest strata is kept.
+"""
+
+from collections import Counter
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.core.arrays import Ints, bit_set, members
+from otlearn.core.conditions import apriori_conditions, data_conditions, stratify, unmet
+from otlearn.core.data import Data, Observation
+from otlearn.core.errors import InputError, counted
+from otlearn.core.order import dominators
+from otlearn.core.progress import progress
+from otlearn.core.scores import ceiling, log_likelihood
+from otlearn.core.survivors import rival_conditions
+from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.grammars.partial_order import PartialOrder, whole_forest
+from otlearn.learners.likelihood import LikelihoodFit
+
+DEFAULT_BUDGET = 1_000_000
+MAX_BUDGET = 10_000_000
+DEFAULT_WORK = 20_000_000_000
+"""Orders times the size of the survivor graphs. On large data it lowers the default budget."""
+
+
+class _Scored(NamedTuple):
+    cost: tuple[float, float, int]
+    """Tokens that it cannot produce, minus the log likelihood of the rest, and its number of strata."""
+    levels: Ints
+    """Each constraint's stratum, from 0 at the top."""
+
+
+def partial_order(
+    data: Data, *, restarts: int = 100, budget: int | None = None, seed: int = DEFAULT_SEED
+) -> LikelihoodFit:
+    """Search the stratified orders that respect the a priori rankings, trying at most about `budget` of them."""
+    if not isinstance(restarts, int) or restarts < 0:
+        raise InputError(f"restarts must be a whole number, 0 or more, not {restarts}.")
+    if budget is not None and not (isinstance(budget, int) and 1 <= budget <= MAX_BUDGET):
+        raise InputError(f"The budget must be a whole number from 1 to {MAX_BUDGET:,}, not {budget}.")
+    search = _Search(data, budget)
+    count, converged = len(data.constraints), True
+    if _order_count(count, search.budget) <= search.budget:
+        best = search.best(_every_order(count))
+        note = f"This is the best of all {counted(search.tried, 'stratified order')}; others may be as good."
+    else:
+        best, converged = search.climbs(restarts, generator(seed))
+        note = (
+            "This order matches every frequency, so none is better; others may be as good."
+            if search.is_perfect(best)
+            else f"This is only the best of the {counted(search.tried, 'order')} that were tried. More restarts, "
+            "or a larger budget, may find a better one."
+        )
+    names = np.array(data.constraints, dtype=object)
+    grammar = PartialOrder.of_strata([list(names[best.levels == level]) for level in range(best.cost[2])], names)
+    chances = grammar.probabilities(data)
+    notes = [note] + ["It cannot produce every attested form that some ranking can."] * bool(best.cost[0])
+    return LikelihoodFit(
+        data=data,
+        grammar=grammar,
+        converged=converged and not best.cost[0],
+        log_likelihood=None if search.impossible or best.cost[0] else log_likelihood(data, chances),
+        probabilities=chances,
+        parameters=count - 1,
+        impossible=tuple(search.impossible),
+        notes=tuple(notes if converged else [*notes, "The budget ran out before the first climb had ended."]),
+        settings={"budget": search.budget},
+    )
+
+
+def _order_count(constraints: int, most: int) -> int:
+    """How many stratified orders there are (the Fubini number), or some number above `most`."""
+    counts = [1]
+    while len(counts) <= constraints and counts[-1] <= most:
+        counts.append(sum(comb(len(counts), rest) * orders for rest, orders in enumerate(counts)))
+    return counts[-1]
+
+
+def _every_order(constraints: int) -> Ints:
+    """Each new constraint joins a stratum of an order of the earlier ones, or opens one."""
+    orders = np.zeros((1, 1), dtype=np.int8)
+    for count in range(1, constraints):
+        last, longer = orders.max(axis=1), []
+        for level in range(count + 1):
+            for earlier in (orders[last >= level], (orders + (orders >= level))[last >= level - 1]):
+                longer.append(np.insert(earlier, count, level, axis=1))
+        orders = np.concatenate(longer)
+    return orders.astype(np.int64)
+
+
+class _Search:
+    """The data as the kernel takes it, and the count of orders tried."""
+
+    def __init__(self, data: Data, budget: int | None) -> None:
+        self.data, self.tried, self.ceiling = data, 0, ceiling(data)
+        self.above = dominators(data.apriori, data.constraints, "The a priori rankings")
+        self.higher, self.lower = np.array(data.apriori, dtype=np.int64).reshape(-1, 2).T
+        wanted: dict[int, int] = {}
+        for tableaux, group in data.competing_observations().items():
+            for t in tableaux:
+                own = bit_set(row - data.offsets[t] for seen in group for row in seen.rows if row in data.rows(t))
+                wanted[t] = wanted.get(t, 0) | own
+        graphs = whole_forest(data, wanted)
+        tied = np.diff(graphs.winner_offsets)
+        forms: Counter[tuple[tuple[int, float], ...]] = Counter()
+        self.impossible: list[Observation] = []
+        for seen in data.observations:
+            inputs = len(set(data.tableau_of[list(seen.rows)].tolist()))
+            if leaves := [graphs.leaf_of[row] for row in seen.rows if graphs.leaf_of[row] >= 0 and self._allowed(row)]:
+                forms.update({tuple((leaf, 1 / tied[leaf] / inputs) for leaf in leaves): seen.frequency})
+            else:
+                self.impossible.append(seen)
+        self.arrays = (
+            graphs.node_offsets[:-1],
+            graphs.edge_offsets,
+            graphs.constraints,
+            graphs.targets,
+            np.cumsum([0, *map(len, forms)]),
+            np.array([leaf for form in forms for leaf, _ in form], dtype=np.int64),
+            np.array([part for form in forms for _, part in form], dtype=np.float64),
+            np.array(list(forms.values()), dtype=np.float64),
+        )
+        self.rounding = 1e-11 * sum(seen.frequency for seen in data.observations)
+        self.budget = budget or min(DEFAULT_BUDGET, DEFAULT_WORK // sum(map(len, self.arrays)))
+
+    def _allowed(self, row: int) -> bool:
+        """Whether a contender can win within the a priori rankings."""
+        data, tableau = self.data, self.data.tableau_of[row]
+        return not data.apriori or not unmet(
+            apriori_conditions(data) + rival_conditions(data.marks(tableau), row - data.offsets[tableau])
+        )
+
+    def is_perfect(self, order: _Scored) -> bool:
+        return not (self.impossible or order.cost[0]) and order.cost[1] <= 1 - self.ceiling / self.rounding
+
+    def best(self, orders: Ints) -> _Scored:
+        """The best of some orders, of which at least one respects the a priori rankings. Levels may have gaps."""
+        from otlearn.kernels.strata import score_orders
+
+        orders = orders[(orders[:, self.higher] < orders[:, self.lower]).all(axis=1)]
+        self.tried += len(orders)
+        missed, likelihoods = score_orders(orders, *self.arrays)
+        losses = np.round(-likelihoods / self.rounding)
+        strata = 1 + np.count_nonzero(np.diff(np.sort(orders)), axis=1)
+        place = np.lexsort((strata, losses, missed))[0]
+        return _Scored((missed[place], losses[place], strata[place]), np.unique(orders[place], return_inverse=True)[1])
+
+    def climbs(self, restarts: int, random: np.random.Generator) -> tuple[_Scored, bool]:
+        """The best order found, and whether the first climb ended within the budget."""
+        count = len(self.above)
+        strata, _ = stratify(data_conditions(self.data), count)
+        levels = np.full(count, len(strata))
+        for level, stratum in enumerate(strata):
+            levels[list(members(stratum))] = level
+        with progress("Searching orders", restarts + 1) as advance:
+            best = self._climb(levels, random)
+            converged = self.tried < self.budget or self.is_perfect(best)
+            for restart in range(restarts):
+                advance(1)
+                if self.tried >= self.budget or self.is_perfect(best):
+                    break
+                # Starts take turns: the best order with some constraints moved, and a wholly new one.
+                moved = random.random(count) < (1 if restart % 2 else 0.3)
+                levels = np.where(moved, random.integers(0, best.cost[2] + 1, count), best.levels)
+                best = min(best, self._climb(levels, random), key=lambda order: order.cost)
+        return best, converged
+
+    def _climb(self, levels: Ints, random: np.random.Generator) -> _Scored:
+        for lower in sorted(range(len(levels)), key=self.above.__getitem__):
+            levels[lower] = max([levels[lower], *(levels[higher] + 1 for higher in members(self.above[lower]))])
+        current, before = self.best(levels[None]), None
+        while before is None or current.cost < before:
+            before = current.cost
+            for column in random.permutation(len(levels)):
+                if self.tried >= self.budget:
+                    return current
+                moves = np.tile(2 * current.levels, (2 * current.cost[2] + 1, 1))
+                moves[:, column] = np.arange(-1, 2 * current.cost[2])
+                current = self.best(moves)
+            current = self.best(current.levels - (current.levels > np.arange(current.cost[2])[:, None]))
+        return current
