@@ -1,4 +1,5 @@
 import contextlib
+from itertools import chain
 
 import pytest
 from hypothesis import given
@@ -66,8 +67,8 @@ def test_a_printed_hierarchy_reads_back(names, cut):
 def test_any_text_is_read_or_refused(text):
     names = Names(["a", "b", "a,b"])
     for read, flatten in (
-        (names.read_strata, lambda strata: sum(strata, [])),
-        (names.read_dominations, lambda pairs: sum(pairs, ())),
+        (names.read_strata, lambda strata: chain(*strata)),
+        (names.read_dominations, lambda pairs: chain(*pairs)),
         (names.read_list, list),
         (names.read_values, list),
     ):

@@ -26,6 +26,9 @@ class Cell:
     centred: bool = False
 
 
+Row = Sequence[Cell | str]
+
+
 @dataclass(frozen=True)
 class Heading:
     text: str
@@ -46,7 +49,7 @@ class Table:
     """A table of results or, when it has rules, a tableau."""
 
     columns: Sequence[str]
-    rows: Sequence[Sequence[Cell | str]]
+    rows: Sequence[Row]
     rules: Sequence[Literal["none", "solid", "dashed"]] | None = None
     """The line to the left of each column."""
 

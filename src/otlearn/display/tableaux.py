@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from otlearn.core.arrays import Floats, members
+from otlearn.core.arrays import Floats, Ints, members
 from otlearn.core.conditions import Condition
 from otlearn.core.data import Data
 from otlearn.core.harmony import Strata, eliminations
-from otlearn.display.blocks import POINTER, Block, Cell, Paragraph, Table, first, number
+from otlearn.display.blocks import POINTER, Block, Cell, Paragraph, Row, Table, first, number
 
 ATTESTED = "✓"
 _MOST_STARS = 6
@@ -48,7 +48,7 @@ def ranked_tableau(
     kept = _kept_rows(-lost_at, [row - rows.start for row in attested if row in rows], full)
     columns, rules = _layout(strata, _kept_columns(marks[kept], full))
     stratum_of = {column: place for place, stratum in enumerate(strata) for column in stratum}
-    body = []
+    body: list[Row] = []
     for row in kept:
         fatal = {} if won[row] else _fatal_marks(marks[row], marks[won.argmax()], strata[lost_at[row]])
         last = decided_at if won[row] else lost_at[row]
@@ -74,7 +74,7 @@ def scored_tableau(
     kept = _kept_rows(-chances, [], full)
     marked = _kept_columns(marks[kept], full)
     columns = [column for column in order if column in marked]
-    body = [
+    body: list[Row] = [
         [
             POINTER * bool(0 < chances[row] >= chances.max() - 1e-9),
             label(data, rows[row]),
@@ -92,7 +92,7 @@ def comparative_tableau(data: Data, conditions: Sequence[Condition], strata: Str
     """Winner-loser pairs with a W or an L under each constraint that prefers one. Other columns are left out."""
     involved = {column for condition in conditions for column in members(condition.ws | condition.ls)}
     columns, rules = _layout(strata or [range(len(data.constraints))], involved)
-    body: list[list[Cell | str]] = []
+    body: list[Row] = []
     for ws, ls, winner, loser in conditions:
         pair = ["a priori", ""]
         if winner >= 0:
@@ -140,7 +140,7 @@ def flat_table(data: Data, scores: Mapping[str, Sequence[Cell]]) -> Table:
     return Table(["input", "candidate", *["overt"] * hidden, *scores, *data.constraints], rows)
 
 
-def _kept_rows(badness: Floats, wanted: Sequence[int], full: bool) -> list[int]:
+def _kept_rows(badness: Floats | Ints, wanted: Sequence[int], full: bool) -> list[int]:
     if full or len(badness) <= _MOST_ROWS:
         return list(range(len(badness)))
     return sorted({*np.argsort(badness, kind="stable")[:_MOST_ROWS].tolist(), *wanted[:_MOST_ROWS]})

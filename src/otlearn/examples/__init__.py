@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, overload
 
 from otlearn.core.data import Data
 from otlearn.core.errors import choose
@@ -31,6 +31,10 @@ _FAITHFULNESS = {"cv-l1": "FillNuc, Parse, FillOns", "cv-l2": "FillNuc, Parse, F
 _FOLDER = Path(__file__).parent
 
 
+@overload
+def example(name: Literal["cv", "devoicing", "stress"]) -> System: ...  # type: ignore[overload-overlap]
+@overload
+def example(name: str) -> Data: ...
 def example(name: str) -> Data | System:
     """A bundled example. `cv`, `devoicing` and `stress` are systems, and the rest are tableaux."""
     choose("example", name, EXAMPLES)

@@ -12,7 +12,7 @@ from itertools import cycle
 import numpy as np
 
 from otlearn.core.arrays import bit_set, members
-from otlearn.core.conditions import Condition, apriori_conditions
+from otlearn.core.conditions import apriori_conditions
 from otlearn.core.data import Data
 from otlearn.core.errors import choose, counted, listing
 from otlearn.grammars.base import generator
@@ -20,7 +20,7 @@ from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.demotion import demoted, undominated
 from otlearn.learners.error_finder import ErrorFinder
 from otlearn.learners.fit import faithfulness_bits
-from otlearn.learners.judge import Judge, sampled_tokens
+from otlearn.learners.judge import sampled_tokens
 from otlearn.learners.ranking import RankingFit, Step, hierarchy_of, rank, tie_warnings, with_parses
 
 # Wrong guesses at hidden structure void the theorems. The learner gets this many times their bound, and this
@@ -61,8 +61,14 @@ def edcd(
     settings = {"parser": parser if data.has_hidden_structure else None, "trace": None}
     if initial == "markedness":
         settings["faithfulness"] = listing(data.faithfulness, most=len(data.constraints))
-    counts = {"updates": learner.errors, "tokens": seen, "last_error": last_error}
-    return replace(learner.result(), settings=settings, trace=tuple(learner.steps), **counts)
+    return replace(
+        learner.result(),
+        settings=settings,
+        trace=tuple(learner.steps),
+        updates=learner.errors,
+        tokens=seen,
+        last_error=last_error,
+    )
 
 
 def _initial_strata(data: Data, initial: str | Hierarchy, random: np.random.Generator) -> list[int]:
@@ -85,7 +91,7 @@ class _Learner:
 
     def __init__(self, data: Data, finder: ErrorFinder, strata: list[int], trace: bool) -> None:
         self.data, self.finder, self.trace = data, finder, trace
-        self.apriori: list[Condition] = apriori_conditions(data)
+        self.apriori = apriori_conditions(data)
         size = len(data.constraints)
         self.bound = size * (size - 1) // (2 if len(strata) == 1 else 1)  # Theorems (65) and (72)
         self.most_strata = len(strata) + size - 1  # Lemma (70)
@@ -136,7 +142,7 @@ class _Learner:
             )
             note = f"It did not settle: after {errors} it may still get {listing(wrong, most=4)} wrong. {cause}"
             return RankingFit(data=data, grammar=grammar, converged=False, notes=(note,))
-        judge: Judge = self.finder.judge
+        judge = self.finder.judge
         columns = grammar.columns(data.names)
         interpreted = None
         if data.has_hidden_structure and not self.finder.pool:

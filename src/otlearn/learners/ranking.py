@@ -44,6 +44,13 @@ class RankingFit(Fit):
     """The number of the token on which it last erred."""
     trace: tuple[Step, ...] = ()
 
+    @property
+    def explained(self) -> Data | None:
+        """The data that ranking arguments can be drawn from. A hierarchy that pools its marks may have none."""
+        if not self.converged or self.settings.get("ties") == "pool":
+            return None
+        return self.interpreted or self.data
+
 
 def hierarchy_of(strata: Sequence[int], data: Data) -> Hierarchy:
     """The hierarchy of some bit sets, less the empty ones."""
@@ -107,8 +114,8 @@ def tie_warnings(data: Data) -> tuple[str, ...]:
     if not ties:
         return ()
     return (
-        f"No grammar can rule out {counted(len(ties), 'loser')} with just the winner's violations. These tie: "
-        f"{listing(ties, most=3)}.",
+        f"No grammar can rule out a loser that has exactly the winner's violations, so there will be "
+        f"{counted(len(ties), 'tie')}: {listing(ties, most=3)}.",
     )
 
 
@@ -147,7 +154,7 @@ def _explanation(data: Data, conflict: list[Condition]) -> tuple[str, ...]:
                 "picks just one of them.",
                 "Model the variation with stochastic-ot or maxent, or keep only the commonest with --most-frequent.",
             )
-        if np.array_equal(*(data.marks(data.tableau_of[winner]) for winner in winners)):
+        if np.array_equal(data.marks(data.tableau_of[winners[0]]), data.marks(data.tableau_of[winners[1]])):
             return (
                 f"No ranking works: two tableaux ({listing(inputs)}) have the same violations and different winners, "
                 f"{listing(names)}, which is variation as far as these constraints can tell.",

@@ -40,7 +40,7 @@ def search(data: Data, *, budget: int = 100_000) -> RankingFit:
         interpreted = with_parses(data, searcher.judge.winning_parses(ranking))
         return replace(rank(interpreted), data=data, interpreted=interpreted)
     conflict = [at for at in fewest_first if at in searcher.involved]
-    warnings = ()
+    warnings: tuple[str, ...] = ()
     try:
         conflict = minimal_subset(conflict, lambda some: searcher.solve(some) is None)
     except LimitError:

@@ -8,7 +8,7 @@ from otlearn.core.conditions import Condition
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import counted, listing
 from otlearn.display import view
-from otlearn.display.blocks import Block, Heading, Paragraph, Table, number
+from otlearn.display.blocks import Block, Heading, Paragraph, Row, Table, number
 from otlearn.display.tableaux import comparative_tableau, ranked_tableaux
 from otlearn.display.views.fit import closing, common_record, opening
 from otlearn.learners.ranking import RankingFit
@@ -17,16 +17,12 @@ from otlearn.learners.ranking import RankingFit
 def blocks(fit: RankingFit, full: bool) -> list[Block]:
     result = [*opening(fit), *_trace(fit)]
     if fit.conflict or fit.conflicting_forms:
-        result += [Heading("The conflict"), table(fit)]
-        if fit.conflict:
-            result.append(Paragraph("W: the constraint prefers the winner. L: it prefers the loser."))
-        if len(fit.conflict + fit.conflicting_forms) > 1:
-            result.append(Paragraph("Drop any one row, and some ranking satisfies the rest."))
+        result += [Heading("The conflict"), *conflict_blocks(fit)]
     if fit.grammar is not None:
         result += [Heading("Ranking" if fit.converged else "Last ranking"), Paragraph(str(fit.grammar))]
         if fit.updates is not None:
             result.append(Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens or 0, 'token')}."))
-        if explained := _explained(fit):
+        if explained := fit.explained:
             if fit.interpreted:
                 result.append(Paragraph("The arguments rest on the parses chosen below. Others may work as well."))
             result += view.blocks(arguments(explained), full)
@@ -34,12 +30,20 @@ def blocks(fit: RankingFit, full: bool) -> list[Block]:
     return result + closing(fit)
 
 
+def conflict_blocks(fit: RankingFit) -> list[Block]:
+    """The pairs or forms that conflict, and how to read them."""
+    said = ["W: the constraint prefers the winner. L: it prefers the loser."] if fit.conflict else []
+    if len(fit.conflict + fit.conflicting_forms) > 1:
+        said.append("Drop any one row, and some ranking satisfies the rest.")
+    return [table(fit), *([Paragraph(" ".join(said))] if said else [])]
+
+
 def table(fit: RankingFit) -> Table:
     if fit.grammar is not None:
         return view.table(fit.grammar)
     if fit.conflict:
         return comparative_tableau(fit.data, fit.conflict)
-    rows = [[_inputs(fit.data, s), fit.data.form(s), number(len(s.rows))] for s in fit.conflicting_forms]
+    rows: list[Row] = [[_inputs(fit.data, s), fit.data.form(s), number(len(s.rows))] for s in fit.conflicting_forms]
     return Table(["input", "form", "parses"], rows)
 
 
@@ -59,7 +63,7 @@ def record(fit: RankingFit) -> dict[str, Any]:
     if fit.trace:
         keys = ("input", "winner", "loser", "demoted", "strata")
         result["trace"] = [dict(zip(keys, (*step[:4], step.hierarchy.strata), strict=True)) for step in fit.trace]
-    if explained := _explained(fit):
+    if explained := fit.explained:
         result = view.record(arguments(explained)) | result
     return result
 
@@ -81,19 +85,12 @@ def conflict_record(data: Data, conflict: Sequence[Condition]) -> dict[str, Any]
     }
 
 
-def _explained(fit: RankingFit) -> Data | None:
-    """The data that ranking arguments can be drawn from. A hierarchy that pools its marks may have none."""
-    if not fit.converged or fit.settings.get("ties") == "pool":
-        return None
-    return fit.interpreted or fit.data
-
-
 def _inputs(data: Data, seen: Observation) -> str:
     return listing(list(dict.fromkeys(data.inputs[data.tableau_of[row]] for row in seen.rows)), "or")
 
 
 def _trace(fit: RankingFit) -> list[Block]:
-    rows = [
+    rows: list[Row] = [
         [number(place), step.input, step.winner, step.loser, ", ".join(step.demoted), str(step.hierarchy)]
         for place, step in enumerate(fit.trace, 1)
     ]
