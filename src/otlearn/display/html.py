@@ -50,7 +50,7 @@ def _table(table: Table) -> str:
 
     def line(tag: str, row: Sequence[Cell], more: str = "") -> str:
         written = (
-            f'<{tag} style="{style}{more}{_SHADED * cell.shaded}">{_escaped(cell.text)}</{tag}>'
+            f'<{tag} style="{style}{more}{_SHADED * bool(cell.shaded)}">{_escaped(cell.text)}</{tag}>'
             for cell, style in zip(row, styles, strict=True)
         )
         return f"<tr>{''.join(written)}</tr>"

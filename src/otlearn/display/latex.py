@@ -14,7 +14,7 @@ from otlearn.display.text import printable
 _PREAMBLE = r"""% Compile with xelatex or lualatex.
 \documentclass{article}
 \usepackage[margin=2cm]{geometry}
-\usepackage{parskip}
+\usepackage[skip=10pt]{parskip}
 % To copy a table into a paper, copy the rest of this preamble too. Any font with IPA will do.
 \usepackage[table]{xcolor}
 \usepackage{fontspec,adjustbox,arydshln,newunicodechar,pifont}
@@ -84,7 +84,7 @@ def _parts(table: Table) -> Iterator[str]:
     # In a wide table, long names over narrow columns stand upright.
     wide = sum(min(width, _TEXT_WIDTH) + _GAP for width in widths) > _PART_WIDTH
     upright = [wide and sides[c] != "left" and widths[c] > body[c] + _GAP for c in every]
-    widths = [body[c] if upright[c] else widths[c] for c in every]
+    widths = [max(body[c], 2) if upright[c] else widths[c] for c in every]
     head = [
         f"\\rotatebox{{90}}{{{_escaped(n)}\\,}}" if upright[c] else _escaped(n) for c, n in enumerate(table.columns)
     ]
@@ -112,7 +112,7 @@ def _column_parts(widths: Sequence[int], labels: int) -> Iterator[list[int]]:
 
 
 def _cell(cell: Cell) -> str:
-    return r"\cellcolor{black!15}" * cell.shaded + _escaped(cell.text)
+    return r"\cellcolor{black!15}" * bool(cell.shaded) + _escaped(cell.text)
 
 
 def _tabular(columns: str, lines: list[list[str]], ruled: bool) -> str:
