@@ -21,8 +21,13 @@ def opening(fit: Fit) -> list[Block]:
 
 def closing(fit: Fit) -> list[Block]:
     """The settings that were in force, if the learner has any."""
-    said = [f"{name.replace('_', ' ')} {_setting(value)}" for name, value in fit.settings.items() if value is not None]
-    return [Paragraph(f"Settings: {'; '.join(said)}; seed {fit.seed}.")] if said else []
+    return [Paragraph(f"Settings: {said}; seed {fit.seed}.")] if (said := settings(fit)) else []
+
+
+def settings(fit: Fit) -> str:
+    """The settings in words."""
+    used = {name.replace("_", " "): value for name, value in fit.settings.items() if value is not None}
+    return "; ".join(f"{name} {_setting(value)}" for name, value in used.items())
 
 
 def _setting(value: Any) -> str:

@@ -24,4 +24,5 @@ def table(grammar: Grammar) -> Table:
 
 
 def record(grammar: Any) -> dict[str, Any]:
-    return {"model": grammar.model, **dataclasses.asdict(grammar)}
+    strata = {"strata": grammar.strata} if hasattr(grammar, "strata") else {}
+    return {"model": grammar.model, **dataclasses.asdict(grammar), **strata}
