@@ -17,11 +17,11 @@ MAX_LINE = 1_000_000
 _VALUE = re.compile(r"[-\d.,*! ]*")
 
 
-def read_sheet(path: PathLike, *, sheet: str | None = None) -> Sheet:
+def read_sheet(path: PathLike) -> Sheet:
     """The cells of a file, whatever its separator, encoding and line ends."""
     content = read_bytes(path)
     if is_workbook(content):
-        return workbook_sheet(content, str(path), sheet)
+        return workbook_sheet(content, str(path), None)
     return text_sheet(decode(content, path), str(path))
 
 

@@ -100,9 +100,7 @@ def _grammar(saved: Any) -> Grammar:
             raise InputError(f"'{key}' must be {_FIELDS[key][0]}.")
     if missing := [key for key, required in known.items() if required and key not in saved]:
         raise InputError(f"a grammar of the model {name} needs {listing(missing)}.")
-    check_size(
-        0, max(len(saved.get("values", ())), len(saved.get("names", ())), sum(map(len, saved.get("strata", ()))))
-    )
+    check_size(0, len(saved.get("values") or saved.get("names") or [n for s in saved.get("strata", ()) for n in s]))
     grammar: Grammar = model(**saved)
     if not grammar.constraints:
         raise InputError("the grammar has no constraints.")

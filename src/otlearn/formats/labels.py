@@ -42,8 +42,8 @@ def split_label(label: str) -> tuple[str, str]:
     return (bare(overt) if overt.startswith("[") else overt), structure
 
 
-def join_label(overt: str, structure: str) -> str:
-    """The inverse of `split_label`."""
-    if overt == structure:
+def join_label(overt: str, structure: str, *, always: bool = False) -> str:
+    """The inverse of `split_label`. A form with no hidden structure gets an arrow only on request."""
+    if overt == structure and not always:
         return structure
     return f"{f'[{overt}]' if bare(f'[{overt}]') == overt else overt} \\-> {structure}"

@@ -1,6 +1,7 @@
 """Reads tableaux from a file, telling its format from its content."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
@@ -29,8 +30,13 @@ def read(path: PathLike, *more: PathLike, sheet: str | None = None, objects: Seq
         raise InputError(f"{tables[0].name}: a table is read alone. Only a Praat grammar takes a second file.")
     if objects:
         raise InputError(f"{path}: objects are chosen from Praat files, and this is a table.")
-    refuse_other_table(tables[0])
-    return read_table(tables[0])
+    (table,) = tables
+    try:
+        refuse_other_table(table)
+        data = read_table(table)
+    except InputError as error:
+        raise type(error)(f"{error} {table.choice}".rstrip()) from None
+    return replace(data, warnings=(f"{table.name} is used. {table.choice}", *data.warnings)) if table.choice else data
 
 
 def _open(path: PathLike, sheet: str | None) -> Sheet | Stream:

@@ -10,8 +10,11 @@ from otlearn.formats.guard import unguard
 HEAD_ROWS = 200
 """How far down a header is looked for."""
 
+UNCOMPUTED = "#UNCOMPUTED!"
+"""Stands for a formula that was saved without its value."""
+
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
-_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!"}
+_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", UNCOMPUTED}
 
 
 class Sheet(NamedTuple):
@@ -22,6 +25,8 @@ class Sheet(NamedTuple):
     """Gives every row afresh, blank ones too, so that a long table is never held as cells."""
     separator: str = ""
     """What parts the cells of a text table. It says something of how numbers are spelt."""
+    choice: str = ""
+    """Where a workbook has other sheets that may have been meant, a sentence that says so."""
 
     def where(self, row: int, column: int | None = None, heading: str = "") -> str:
         """A row or a cell, given from 0, as messages name it."""

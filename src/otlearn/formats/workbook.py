@@ -1,6 +1,8 @@
 """Workbooks: .xlsx, .xls and .ods."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from otlearn.core.errors import InputError, choose, listing
 from otlearn.formats.sheet import Sheet, as_cell
@@ -15,15 +17,38 @@ def is_workbook(content: bytes) -> bool:
 
 def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
     """The sheet that is asked for, or else OTWorkplace's `.vt` sheet, or else the first with anything in it."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    from otlearn.formats.workbook_limits import checked
+
+    file = io.BytesIO(checked(content, name) if content.startswith(_ZIP) else content)
+    with _refusing_damage(name):
+        book = CalamineWorkbook.from_filelike(file)
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        titles = [title for title in titles if title.lower().endswith(".vt")] or titles
+    else:
+        titles = [choose("sheet", wanted, [sheet.name for sheet in sheets])]
+    with _refusing_damage(name):
+        filled = ((title, sheet) for title in titles if (sheet := book.get_sheet_by_name(title)).height)
+        title, sheet = next(filled, ("", None))
+        values = sheet.to_python(skip_empty_area=False) if sheet else []
+        others = [other for other, _ in filled]
+    if not values:
+        raise InputError(f"{name}: there is nothing in {listing(titles) or 'it'}.")
+    return Sheet(
+        f"{name}, sheet {title}" if len(sheets) > 1 else name,
+        lambda: (list(map(as_cell, row)) for row in values),
+        choice=f"For {listing(others, 'or')}, name it with --sheet." if others else "",
+    )
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        titles = sorted(book.sheet_names, key=lambda title: not title.lower().endswith(".vt"))
-        for title in titles if wanted is None else [choose("sheet", wanted, titles)]:
-            if values := book.get_sheet_by_name(title).to_python(skip_empty_area=False):
-                place = f"{name}, sheet {title}" if len(titles) > 1 else name
-                return Sheet(place, lambda: ([as_cell(value) for value in row] for row in values))
-    except CalamineError as error:
+        yield
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # Damage can make the library panic, and a panic is no Exception.
         raise InputError(f"{name}: cannot read it as a workbook: {error}.") from None
-    raise InputError(f"{name}: there is nothing in {listing(titles if wanted is None else [wanted])}.")

@@ -1,0 +1,96 @@
+"""Looks inside an .xlsx or .ods file before the workbook library does.
+
+The library lays out every cell up to the farthest one, and it gives a cell that holds an error as empty, which
+would be read as no violations. So sizes are checked here, and errors are turned into their text.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+
+from otlearn.core.errors import InputError, LimitError
+from otlearn.formats.sheet import UNCOMPUTED
+
+MAX_UNPACKED_BYTES = 512 * 2**20
+MAX_SHEET_CELLS = 20_000_000
+
+_XLSX_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
+_XLSX_UNCOMPUTED = re.compile(rb'(<c r="\w+")[^<>]*+><f\b[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*+)>")
+_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
+
+
+def checked(content: bytes, name: str) -> bytes:
+    """A zipped workbook that is within the limits, with its errors as text."""
+    parts = _unpack(content, name)
+    if "xl/workbook.xml" in parts:
+        sheets = [part for part in parts if part.startswith("xl/worksheets/")]
+        extent, mend = _xlsx_extent, _xlsx_errors
+    elif b"spreadsheet" in parts.get("mimetype", b"") and "content.xml" in parts:
+        sheets, extent, mend = ["content.xml"], _ods_extent, _ods_errors
+    else:
+        raise InputError(f"{name}: this is an archive or a document, not an .xlsx, .xls or .ods workbook.")
+    for part in sheets:
+        rows, columns = extent(parts[part])
+        if rows * columns > MAX_SHEET_CELLS:
+            raise LimitError(
+                f"{name}: a sheet reaches row {rows:,} and column {columns:,}, past the limit of {MAX_SHEET_CELLS:,} "
+                "cells. Clear any stray cell far from the table, or save the table as .csv."
+            )
+    mended = {part: new for part in sheets if (new := mend(parts[part])) != parts[part]}
+    if not mended:
+        return content
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for part, data in (parts | mended).items():
+            archive.writestr(part, data)
+    return packed.getvalue()
+
+
+def _unpack(content: bytes, name: str) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) <= MAX_UNPACKED_BYTES:
+                return {part.filename: archive.read(part) for part in archive.infolist() if part.filename}
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"{name}: the workbook is damaged: {error}.") from None
+    raise LimitError(f"{name}: unpacked, it is larger than the limit of {MAX_UNPACKED_BYTES // 2**20} MB.")
+
+
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    letters, rows = {b""}, {b"0"}
+    for cell in _XLSX_CELL.finditer(xml):
+        letters.add(cell[1])
+        rows.add(cell[2])
+    last = max(letters, key=lambda column: (len(column), column))
+    return max(map(int, rows)), sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(last[::-1]))
+
+
+def _xlsx_errors(xml: bytes) -> bytes:
+    """A formula that no spreadsheet has computed yet has no value either. One that gave empty text is fine."""
+
+    def shown(cell: re.Match[bytes]) -> bytes:
+        return cell[0] if b't="str"' in cell[0] else cell[1] + f' t="str"><v>{UNCOMPUTED}</v></c>'.encode()
+
+    xml = xml.replace(b' t="e">', b' t="str">').replace(b' t="e" ', b' t="str" ')
+    return _XLSX_UNCOMPUTED.sub(shown, xml) if b"</f>" in xml else xml
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    """The rows of all sheets together, as they are all opened at once, and the columns of the widest."""
+    row = column = earlier = rows = columns = 0
+    for tag in _ODS_TAG.finditer(xml):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        if tag[1] == b"table":
+            earlier, rows, row = earlier + rows, 0, 0
+        elif tag[1] == b"table-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value-type" in tag[2] or b"formula" in tag[2]:
+                rows, columns = row, max(columns, column)
+    return earlier + rows, columns
+
+
+def _ods_errors(xml: bytes) -> bytes:
+    return xml.replace(b' office:string-value=""', b"")
