@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns whatever stops it into a message and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -73,4 +74,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Python's searches for cyclic garbage, while importing and again on exit, are a fifth of a small job's time.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,7 +1,6 @@
 """Files in and out: within a limit of size, and never half written."""
 
 import os
-import secrets
 import shutil
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def write_file(path: PathLike, content: str | bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole. Text is written as UTF-8."""
     raw = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".otlearn-{secrets.token_hex(4)}.tmp"
+    draft = target.parent / f".otlearn-{os.urandom(4).hex()}.tmp"
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe cannot be replaced.
             Path(path).write_bytes(raw)
