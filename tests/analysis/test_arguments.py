@@ -3,9 +3,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from helpers import generates, make_data, random_tableaux, rankings, winners
 
 import otlearn as ot
-from helpers import generates, make_data, random_tableaux, rankings, winners
 from otlearn.core.arrays import members
 from otlearn.core.conditions import data_conditions
 

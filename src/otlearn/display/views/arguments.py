@@ -7,23 +7,29 @@ from otlearn.analysis.arguments import Argument, Arguments
 from otlearn.core.conditions import Condition
 from otlearn.core.data import Data
 from otlearn.core.errors import listing
-from otlearn.display.blocks import Block, Heading, Paragraph, Table, first
+from otlearn.core.names import quoted
+from otlearn.display.blocks import Block, Bullets, Heading, Paragraph, Table, first
 
 _ARGUMENTS_SHOWN = 30
 
 
 def blocks(result: Arguments, full: bool) -> list[Block]:
-    return [*basis_blocks(result, full), *needed_blocks(result), *possible_blocks(result, full)]
+    return [
+        *_basis_blocks(result, full),
+        Heading("Needed constraints"),
+        *_needed_blocks(result),
+        *_possible_blocks(result, full),
+    ]
 
 
-def basis_blocks(result: Arguments, full: bool) -> list[Block]:
+def _basis_blocks(result: Arguments, full: bool) -> list[Block]:
     """The arguments, each beside the pairs that prove it."""
     shown, rest = first(result.basis, full, "arguments", _ARGUMENTS_SHOWN)
     listed = [_table(result.data, shown, repeat=False)] if shown else []
-    return [Heading("Ranking arguments"), Paragraph(summary(result)), *listed, *rest]
+    return [Heading("Ranking arguments"), Paragraph(_summary(result)), *listed, *rest]
 
 
-def summary(result: Arguments) -> str:
+def _summary(result: Arguments) -> str:
     """How to read the arguments, and how much they cover."""
     if not result.complete:
         said = "Each of these is proven, but the data is too large to reduce in full, so it may prove more."
@@ -38,28 +44,25 @@ def summary(result: Arguments) -> str:
     return said
 
 
-def needed_blocks(result: Arguments) -> list[Block]:
+def _needed_blocks(result: Arguments) -> list[Block]:
     """Which constraints the analysis cannot do without."""
-    return [Heading("Needed constraints"), Paragraph(_needed(result))]
-
-
-def _needed(result: Arguments) -> str:
     needed, unneeded = result.needed, result.unneeded
     if needed is None or unneeded is None:
-        return "The data is too large to test each constraint."
+        return [Paragraph("The data is too large to test each constraint.")]
     if not unneeded:
-        return "Every constraint is needed: without any one of them, some loser wins or ties."
-    said = [f"Needed, or some loser wins or ties: {listing(needed, most=len(needed))}."] if needed else []
-    said.append(f"Not needed: {listing(unneeded, most=len(unneeded))}.")
-    if len(unneeded) > 1:
-        together = "They can all be left out together."
-        said.append(together if result.removable_together else "Any one can be left out, but not all at once.")
+        return [Paragraph("Every constraint is needed: without any one of them, some loser wins or ties.")]
+    spare = f"Not needed: {', '.join(map(quoted, unneeded))}."
+    if len(unneeded) > 1 and result.removable_together:
+        spare += " They can all be left out together."
+    elif len(unneeded) > 1:
+        spare += " Any one can be left out, but not all at once."
     if result.data.contenders_only:
-        said.append("They may still be needed against harmonically bounded candidates, which are not listed.")
-    return " ".join(said)
+        spare += " That leaves aside harmonically bounded candidates, which these tableaux do not list."
+    vital = [f"Needed, or some loser wins or ties: {', '.join(map(quoted, needed))}."] if needed else []
+    return [Bullets([*vital, spare])]
 
 
-def possible_blocks(result: Arguments, full: bool) -> list[Block]:
+def _possible_blocks(result: Arguments, full: bool) -> list[Block]:
     """What inputs with no observed winner may yet yield."""
     data = result.data
     known = [(tableau, rows) for tableau, rows in result.possible.items() if rows is not None]

@@ -1,0 +1,169 @@
+"""The report: runs the analyses that suit the data, and puts them on one page."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from otlearn.analysis.arguments import MAX_STEPS, arguments
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError, LimitError
+from otlearn.core.version import VERSION
+from otlearn.display import view
+from otlearn.display.blocks import Paragraph
+from otlearn.display.findings import fit_finding, typology_finding
+from otlearn.display.page import Page, Part, Section, html
+from otlearn.display.sections import capped, figure, numeric_sections, ranking_sections, typology_sections
+from otlearn.display.views.fit import settings
+from otlearn.formats.files import PathLike, write_file
+from otlearn.grammars.base import DEFAULT_SEED, NumericGrammar
+from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.learners.fit import Fit
+from otlearn.learners.ranking import RankingFit
+from otlearn.learners.registry import LEARNERS, defaults, learn
+
+ARGUMENT_STEPS = 10 * MAX_STEPS
+MAX_CURVE_CELLS = 2_000
+"""The mean size of a tableau past which no gradual learner is run beside the fit."""
+MAX_VALIDATION_CELLS = 20_000
+"""The size of the data past which it is not cross-validated."""
+
+_MOST_LEFT_OUT_SINGLY = 30
+
+
+def report(
+    data: Data, path: PathLike, *, learner: str | None = None, seed: int = DEFAULT_SEED, **options: Any
+) -> Fit | None:
+    """Write one HTML file that explains the data, and return the fit that it shows.
+
+    The learner and its options are as for `learn`. Data with no observations gets its typology, and no fit.
+    """
+    if not isinstance(data, Data):
+        raise InputError("report() takes Data: from read(), from_rows() or a system's tableaux().")
+    given = {**({"learner": learner} if learner else {}), "seed": seed, **options}
+    call = f"otlearn.report(data, {Path(path).name!r}, {', '.join(f'{key}={value!r}' for key, value in given.items())})"
+    page, fit = compose(data, call, learner, seed, options)
+    write_file(path, html(page))
+    return fit
+
+
+def compose(
+    data: Data, command: str, learner: str | None, seed: int, options: Mapping[str, Any]
+) -> tuple[Page, Fit | None]:
+    """The page, which names `command` as the way to make it again, and the fit on it."""
+    if not (data.observations or data.ratings or learner or options):
+        return _typology_page(data, command, seed), None
+    fit = learn(data, learner, seed=seed, **options)
+    proven = None
+    if isinstance(fit, RankingFit):
+        proven = arguments(fit.explained, budget=ARGUMENT_STEPS) if fit.explained else None
+        sections = ranking_sections(fit, proven)
+    else:
+        sections = numeric_sections(fit)
+    if data.has_variation and not LEARNERS[fit.learner].categorical:
+        if not hasattr(fit, "history"):
+            sections.append(_extra("Learning", lambda: _learning(data, seed, options)))
+        sections.append(_extra("Cross-validation", lambda: _validation(data, fit, options)))
+    finding = fit_finding(fit, proven)
+    strata, about_order = _starting_order(fit)
+    record = {"Learner": f"{LEARNERS[fit.learner].title} ({fit.learner})", "Settings": settings(fit) or "none"}
+    page = Page(
+        data=fit.data,
+        title=_title(data),
+        finding=finding,
+        remarks=[note for note in fit.notes if note != finding],
+        warnings=view.warnings(fit),
+        sections=sections,
+        strata=strata,
+        about_order=about_order,
+        variable=not LEARNERS[fit.learner].categorical,
+        record=_record(data, seed, record),
+        command=command,
+    )
+    return page, fit
+
+
+def _typology_page(data: Data, command: str, seed: int) -> Page:
+    from otlearn.analysis.typology import typology
+
+    try:
+        found = typology(data)
+        finding, sections, warnings = typology_finding(found), typology_sections(found), view.warnings(found)
+    except LimitError as error:
+        finding = "The data marks no winners, and its typology is too large to list."
+        sections, warnings = [], [*data.warnings, str(error)]
+    return Page(
+        data=data,
+        title=_title(data),
+        finding=finding,
+        remarks=(),
+        warnings=warnings,
+        sections=sections,
+        strata=_as_listed(data),
+        about_order=_AS_LISTED,
+        variable=False,
+        record=_record(data, seed, {}),
+        command=command,
+    )
+
+
+def _title(data: Data) -> str:
+    return Path(data.source).name or "Tableaux"
+
+
+def _record(data: Data, seed: int, more: Mapping[str, str]) -> dict[str, str]:
+    source = {"Source": data.source} if data.source else {}
+    return {**source, **more, "Seed": str(seed), "Version": f"otlearn {VERSION}"}
+
+
+_AS_LISTED = "The constraints start in the order of the data, each dominating the next."
+
+
+def _as_listed(data: Data) -> list[list[int]]:
+    return [[column] for column in range(len(data.constraints))]
+
+
+def _starting_order(fit: Fit) -> tuple[list[list[int]], str]:
+    """The strata that the tableaux start in, and a word on what they are."""
+    if isinstance(fit.grammar, Hierarchy):
+        return fit.grammar.columns(fit.data.names), (
+            "The constraints start in the learner's ranking, and are applied strictly from left to right. A dashed "
+            "line stands between constraints of one stratum."
+        )
+    if isinstance(fit.grammar, NumericGrammar):
+        values = fit.grammar.vector(fit.data.names)
+        kind, unlike = ("weights", "adds up their marks") if fit.grammar.weighted else ("ranking values", "varies it")
+        return [[column] for column in (-values).argsort(kind="stable").tolist()], (
+            f"The constraints start in the order of their {kind}. These tableaux apply that order as one strict "
+            f"ranking, whereas the grammar {unlike}."
+        )
+    return _as_listed(fit.data), _AS_LISTED
+
+
+def _extra(title: str, make: Callable[[], list[Part]]) -> Section:
+    """A section that the report can do without. If it cannot be made, it says why."""
+    try:
+        return Section(title, make())
+    except InputError as error:
+        return Section(title, [Paragraph(f"This is left out. {error}")])
+
+
+def _learning(data: Data, seed: int, options: Mapping[str, Any]) -> list[Part]:
+    if data.violations.size / len(data.inputs) > MAX_CURVE_CELLS:
+        raise LimitError("These tableaux are large, so it would be slow. '--learner gla' draws the curves anyway.")
+    shared = {name: value for name, value in options.items() if name in defaults("gla")}
+    run = learn(data, "gla", seed=seed, **shared)
+    if getattr(run, "verdict", "") == "interrupted":
+        raise KeyboardInterrupt
+    about = f"For comparison, the Gradual Learning Algorithm heard {run.settings['tokens']:,} tokens of this data."
+    return [Paragraph(" ".join([about, *run.notes])), figure(run, "learning")]
+
+
+def _validation(data: Data, fit: Fit, options: Mapping[str, Any]) -> list[Part]:
+    from otlearn.analysis.compare import compare
+
+    if data.violations.size > MAX_VALIDATION_CELLS:
+        raise LimitError("This data is large, so it would be slow. 'otlearn compare' does it anyway.")
+    inputs = len(data.competing_observations())
+    learners = list(dict.fromkeys([fit.learner, "stochastic-ot", "maxent"]))
+    found = compare(data, learners, cv="loo" if inputs <= _MOST_LEFT_OUT_SINGLY else "kfold", seed=fit.seed, **options)
+    return [*capped(view.blocks(found, True)[2:]), *map(Paragraph, found.warnings)]
