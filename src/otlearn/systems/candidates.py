@@ -20,6 +20,8 @@ from otlearn.core.survivors import contenders
 MAX_INPUTS = 20_000
 MAX_LISTED = 200_000
 """The most candidates that a system lists for one input or overt form."""
+EMPTY = "∅"
+"""How a form with no segments is typed and shown."""
 
 
 class UnknownSymbol(InputError):
@@ -75,8 +77,17 @@ class Gen(Protocol):
     def inputs_up_to(self, max_length: int) -> list[str]:
         """All inputs up to a length."""
 
-    def sources(self, overt: str, max_length: int | None) -> list[str]:
-        """The inputs that have a candidate with this overt form."""
+    def segments(self, form: str) -> tuple[str, ...]:
+        """The parts of a form."""
+
+    def spell(self, segments: Sequence[str]) -> str:
+        """The form with these parts."""
+
+    def reach(self, overt: str) -> int | None:
+        """If endlessly many inputs could lie behind an overt form, a sensible length at which to stop."""
+
+    def sources(self, overt: str, max_length: int | None = None, max_deletions: int | None = None) -> list[str]:
+        """The inputs that have a candidate with this overt form. The cap on deletions is for endless ones."""
 
     def candidates(self, input: str | None = None, overt: str | None = None) -> Candidates:
         """The candidates with this input, this overt form, or both."""

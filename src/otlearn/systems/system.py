@@ -8,9 +8,12 @@ from otlearn.core.data import Data, check_size
 from otlearn.core.errors import InputError, LimitError
 from otlearn.core.names import Names, normal
 from otlearn.core.order import dominators
+from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.systems.candidates import MAX_INPUTS, Candidates, Description, Gen
+from otlearn.systems.enumerated import Enumerated, Functions
+from otlearn.systems.finite_state import FiniteState
 from otlearn.systems.forms import as_forms
-from otlearn.systems.functions import Functions
+from otlearn.systems.machine import Judge, Machine, Stateless, Step
 from otlearn.systems.tableaux import DEFAULT_INSERTIONS, make_tableaux
 
 _REMEMBERED = 50_000
@@ -29,6 +32,7 @@ class System:
     """GEN and CON. Get one from `read_system`, `example`, `System.from_functions` or `System.from_machines`.
 
     `constraints` and `faithfulness` hold names, and `inputs` the inputs that are used where none are asked for.
+    `languages` holds named rankings, where a system comes with some.
     """
 
     def __init__(
@@ -53,6 +57,7 @@ class System:
             self.faithfulness = tuple(self.constraints[column] for column in self.names.read_list(faithfulness))
         self.apriori = tuple(dict.fromkeys(self.names.read_dominations(apriori))) if apriori else ()
         dominators(self.apriori, self.constraints, "The a priori rankings")
+        self.languages: Mapping[str, Hierarchy] = {}
         self._memory: dict[tuple[object, ...], Any] = {}
 
     @classmethod
@@ -78,10 +83,33 @@ class System:
         if not callable(gen) or not isinstance(constraints, Mapping) or not all(map(callable, constraints.values())):
             raise InputError("from_functions takes a function for GEN, and {name: function} for the constraints.")
         inputs = _texts(inputs)
-        functions = Functions(gen, dict(constraints), inputs, overt, underlying, inputs_up_to)
+        functions = Enumerated(Functions(gen, dict(constraints), overt), inputs, underlying, inputs_up_to)
         return cls(
             functions, list(constraints), inputs=inputs, faithfulness=faithfulness, apriori=apriori, source=source
         )
+
+    @classmethod
+    def from_machines(
+        cls,
+        gen: Machine,
+        constraints: Mapping[str, Machine | Callable[[Step], int]],
+        *,
+        inputs: Iterable[str] = (),
+        faithfulness: str | Iterable[str] | None = None,
+        apriori: str = "",
+        source: str = "",
+    ) -> "System":
+        """A system whose GEN may be infinite. A constraint is a `Machine`, or a function from a step to its marks."""
+        is_mapping = isinstance(constraints, Mapping) and len(constraints) > 0
+        if not (isinstance(gen, Machine) and is_mapping):
+            raise InputError("from_machines takes a Machine for GEN, and {name: machine or function} for constraints.")
+        judges: dict[str, Judge] = {}
+        for name, constraint in constraints.items():
+            if not isinstance(constraint, Machine) and not callable(constraint):
+                raise InputError(f"The constraint {name} must be a Machine, or a function from a step to its marks.")
+            judges[name] = constraint if isinstance(constraint, Machine) else Stateless(constraint)
+        machine = FiniteState(gen, judges)
+        return cls(machine, list(judges), inputs=inputs, faithfulness=faithfulness, apriori=apriori, source=source)
 
     def __repr__(self) -> str:
         return f"<System: {', '.join(self.constraints)}>"

@@ -1,0 +1,47 @@
+"""otlearn parse"""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import otlearn as ot
+from otlearn.cli.output import PLAIN, Output
+from otlearn.cli.source import Reading, Source
+from otlearn.core.errors import InputError
+
+
+def run(
+    source: Source,
+    /,
+    *,
+    ranking: Annotated[str | None, Parameter(help='A hierarchy: "A >> {B, C} >> D".')] = None,
+    grammar: Annotated[str | None, Parameter(help="A saved grammar, or a Praat grammar file.")] = None,
+    input: Annotated[str | None, Parameter(help="Produce this input.")] = None,
+    overt: Annotated[str | None, Parameter(help="Interpret this overt form, and choose its input.")] = None,
+    all_inputs: Annotated[bool, Parameter(help="With --overt: every input that the grammar maps to it.")] = False,
+    inventory: Annotated[bool, Parameter(help="The grammar's outputs over all inputs.")] = False,
+    inputs: Annotated[str | None, Parameter(help="With --inventory: the inputs to produce: a,b.")] = None,
+    max_length: Annotated[
+        int | None, Parameter(help="With --all-inputs or --inventory: use all inputs up to this length.")
+    ] = None,
+    sheet: Annotated[str | None, Parameter(help="The sheet to read from a workbook.")] = None,
+    objects: Annotated[
+        str | None, Parameter(help="The objects to take from a Praat collection, by name or number: a,b.")
+    ] = None,
+    output: Output = PLAIN,
+) -> int:
+    """Find the best structure for an input or an overt form."""
+    if (ranking is None) == (grammar is None):
+        raise InputError("Give the grammar in one way: --ranking or --grammar.")
+    parses = ot.parse(
+        Reading(sheet=sheet, objects=objects).open(source),
+        ranking or "" if grammar is None else ot.read_grammar(grammar),
+        input=input,
+        overt=overt,
+        all_inputs=all_inputs,
+        inventory=inventory,
+        inputs=None if inputs is None else inputs.split(","),
+        max_length=max_length,
+    )
+    output.show(parses)
+    return 0

@@ -1,0 +1,40 @@
+"""A system's segments, and forms as strings of them. A segment may take several characters, such as tʃ."""
+
+import re
+from collections.abc import Iterable
+from unicodedata import normalize
+
+from otlearn.core.errors import listing
+from otlearn.core.names import bare
+from otlearn.systems.candidates import EMPTY, UnknownSymbol
+
+
+class Alphabet:
+    """Text is read by taking the longest segment first. A space keeps two segments apart."""
+
+    def __init__(self, segments: Iterable[str]) -> None:
+        self.segments = tuple(dict.fromkeys(segments))
+        self._by_letters = {normalize("NFD", segment): segment for segment in self.segments}
+        longest_first = sorted(self._by_letters, key=len, reverse=True)
+        self._next = re.compile("|".join([*map(re.escape, longest_first), r"\S"]))
+        self._plain = all(len(letters) == 1 for letters in self._by_letters)
+
+    def read(self, form: str) -> tuple[str, ...]:
+        """The segments of a form."""
+        text = bare(form)
+        pieces = [] if text == EMPTY else self._next.findall(normalize("NFD", text))
+        for piece in pieces:
+            if piece not in self._by_letters:
+                raise UnknownSymbol(
+                    f"Unknown symbol '{piece}' in '{text[:40]}{'…' * (len(text) > 40)}'. The segments are "
+                    f"{listing(self.segments, most=40)}."
+                )
+        return tuple(map(self._by_letters.__getitem__, pieces))
+
+    def spell(self, segments: Iterable[str]) -> str:
+        """A form as text that reads back as the same segments: with spaces, only if it needs them."""
+        present = [segment for segment in segments if segment]
+        text = "".join(present)
+        if self._plain or [self._by_letters.get(p) for p in self._next.findall(normalize("NFD", text))] == present:
+            return text
+        return " ".join(present)
