@@ -74,7 +74,8 @@ def test_the_noise_is_the_same_on_a_processor_with_the_narrowest_vectors(tmp_pat
 class PlainLearner:
     """The learners as their sources state them, on the same random numbers as the compiled loop."""
 
-    def __init__(self, data, rules, values, seed):
+    def __init__(self, data, rules, values, speaker, seed):
+        self.speaker = split_mix(speaker)
         self.data, self.rules, self.values = data, rules, values.copy()
         self.counter, self.unused, self.errors = seed, [], 0
         self.update, self.parser = UPDATES[rules.update], PARSERS[rules.parser]
@@ -121,7 +122,7 @@ class PlainLearner:
         return adult, own, noisy
 
     def hear(self, plasticity):
-        seen = self.data.observations[int(self.uniform() * len(self.data.observations))]
+        seen = self.data.observations[next(self.speaker) * len(self.data.observations) >> 64]
         adult, own, noisy = self.forms(seen.rows)
         more = self.data.violations[own] - self.data.violations[adult]
         if not more.any():
@@ -163,7 +164,7 @@ def test_the_compiled_loop_takes_the_very_steps_of_the_plain_one(update, floor, 
     rules = Rules(UPDATES.index(update), PARSERS.index(parser), 2.0, 0.1, floor)
     start = np.array([3.0, 2.0, 1.0, 0.5, 0.0])
     run = Run(arena, rules, start, np.random.default_rng(5))
-    plain = PlainLearner(data, rules, start, int(np.random.default_rng(5).integers(2**64, dtype=np.uint64)))
+    plain = PlainLearner(data, rules, start, *np.random.default_rng(5).integers(2**64, size=2, dtype="u8").tolist())
     tokens = 25 if parser == "eip" else 400
     run.hear(7, 0.25)
     run.hear(tokens - 7, 0.25)

@@ -20,7 +20,8 @@ RIP, RRIP, EIP = range(3)
 EIP_DRAWS = 1_000
 """How often EIP tries to produce an overt form before it settles for the robust parse."""
 
-# Nothing here allocates, and counting references to arrays would cost more than the learning does.
+# Nothing here allocates, and counting references to arrays would cost more than the learning does. So would a call
+# that copies the named tuples, which is why most functions are inlined.
 _loop = kernel(_nrt=False)
 _inline = kernel(_nrt=False, forceinline=True)
 
@@ -78,7 +79,7 @@ def fill_gaussian(out: NDArray[np.float32], counter: NDArray[np.uint64]) -> None
 @_inline
 def _gaussians(state: Any, count: int) -> Any:
     """Where in `state.gaussians` some unused draws begin."""
-    if state.used[0] + count > len(state.gaussians):
+    if np.int64(state.used[0] + count) > len(state.gaussians):
         fill_gaussian(state.gaussians, state.counter)
         state.used[0] = 0
     start = state.used[0]
@@ -157,10 +158,10 @@ def _weigh(arena: Any, state: Any, contest: int, noisy: Floats) -> int:
             costs[place] += weight * arena.columns[column, first + place]
     least, count = np.inf, uint32(0)
     for place in range(size):
-        least = min(least, costs[place])
-    for place in range(size):
-        state.tied[count] = arena.rows[first + place]
-        count = uint32(count + (costs[place] == least))
+        if costs[place] <= least:
+            count = count if costs[place] == least else uint32(0)
+            state.tied[count] = arena.rows[first + place]
+            least, count = costs[place], uint32(count + 1)
     return count
 
 
@@ -187,7 +188,7 @@ def _is_among(arena: Any, contest: int, row: int) -> bool:
     return found
 
 
-@_loop
+@_inline
 def _interpret(arena: Any, rules: Any, state: Any, parses: int) -> tuple[Any, Any]:
     """Given only an overt form: the parse that the learner takes for the adult's, and the learner's own form."""
     everything = len(arena.graphs.roots) - 1
@@ -216,8 +217,8 @@ def _differ(active: Any, one: Floats, other: Floats) -> bool:
     return False
 
 
-@_loop
-def update(rule: int, values: Floats, noisy: Floats, active: Any, adult: Floats, own: Floats, step: float) -> None:
+@_inline
+def _update(rule: int, values: Floats, noisy: Floats, active: Any, adult: Floats, own: Floats, step: float) -> None:
     """One step. The Ws are the constraints that the learner's own form violates more, and the Ls the adult's."""
     if rule == HARMONIC:
         for column in active:
@@ -256,31 +257,42 @@ def keep_order(values: Floats, apriori: Ints, step: float) -> None:
             values[lower] -= (np.floor((values[lower] - values[higher]) / step) + 1) * step
 
 
+@_inline
+def _correct(arena: Any, rules: Any, state: Any, adult: int, own: int, plasticity: float) -> bool:
+    """Take a step if two forms differ in their violations, and say whether they do."""
+    marks, values = arena.marks, state.values
+    tableau = arena.tableau_of[own]
+    active = arena.active[arena.active_offsets[tableau] : arena.active_offsets[tableau + 1]]
+    if not _differ(active, marks[adult], marks[own]):
+        return False
+    if plasticity:
+        step = plasticity * (1 + rules.plasticity_noise * state.gaussians[_gaussians(state, 1)])
+        _update(rules.update, values, state.noisy, active, marks[adult], marks[own], step)
+        if len(arena.apriori):
+            keep_order(values, arena.apriori, plasticity)
+    return True
+
+
 @_loop
 def learn(arena: Any, rules: Any, state: Any, tokens: int, plasticity: float) -> None:
     """Hear some tokens. The first three arguments are the named tuples of `learners.arena` and `learners.run`."""
-    values, marks, tally = state.values, arena.marks, state.tally
-    for token in range(tokens):
-        spot = _uniform(state.counter) * len(arena.kept)
-        slot = uint32(spot)
-        seen = arena.alias[slot, uint32(spot - slot >= arena.kept[slot])]
-        contest, adult = arena.contest[seen], arena.target[seen]
-        if contest < arena.tableaux:
-            _add_noise(arena, rules, state, contest, state.noisy)
-            own = _winner(arena, rules, state, contest, state.noisy)
-        else:
-            adult, own = _interpret(arena, rules, state, contest)
-        if own == adult:
-            continue
-        tableau = arena.tableau_of[own]
-        active = arena.active[arena.active_offsets[tableau] : arena.active_offsets[tableau + 1]]
-        if not _differ(active, marks[adult], marks[own]):
-            continue
-        tally[1] += 1
-        tally[2] = tally[0] + token + 1
-        if plasticity:
-            step = plasticity * (1 + rules.plasticity_noise * state.gaussians[_gaussians(state, 1)])
-            update(rules.update, values, state.noisy, active, marks[adult], marks[own], step)
-            if len(arena.apriori):
-                keep_order(values, arena.apriori, plasticity)
-    tally[0] += tokens
+    heard = state.heard
+    for done in range(0, tokens, len(heard)):
+        count = min(len(heard), tokens - done)
+        # Tokens are drawn ahead, as a mispredicted branch would otherwise wait for the next draw.
+        for place in range(count):
+            spot = _uniform(state.speaker) * len(arena.kept)
+            slot = uint32(spot)
+            seen = arena.alias[slot, uint32(spot - slot >= arena.kept[slot])]
+            heard[place, 0], heard[place, 1] = arena.contest[seen], arena.target[seen]
+        for place in range(count):
+            contest, adult = heard[place, 0], heard[place, 1]
+            if contest < arena.tableaux:
+                _add_noise(arena, rules, state, contest, state.noisy)
+                own = _winner(arena, rules, state, contest, state.noisy)
+            else:
+                adult, own = _interpret(arena, rules, state, contest)
+            if own != adult and _correct(arena, rules, state, adult, own, plasticity):
+                state.tally[1] += 1
+                state.tally[2] = state.tally[0] + place + 1
+        state.tally[0] += count

@@ -1,46 +1,51 @@
 """Why an online learner does not settle, and what to try instead."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
-from otlearn.core.conditions import data_conditions, minimal_conflict, pair_conditions, unmet
+from otlearn.core.conditions import data_conditions, minimal_conflict, unmet
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import LimitError, listing
+from otlearn.core.errors import listing
 from otlearn.core.forest import forest
+from otlearn.core.scores import outcomes
 from otlearn.core.survivors import rival_conditions
 
-Cause = Literal["bounding", "parsing", "rule", "credit", "apriori", "frequencies"]
+Cause = Literal["bounding", "credit", "frequencies", "rule", "apriori", "clipping", "parsing"]
 
 _FORMS_NAMED = 3
+_MATCH = 0.01
+"""Ranking values match the frequencies if they miss no form's share by more than this."""
 
-PARSING = (
-    "The learner's own grammar picks parses of the overt forms that keep it from the language. Try another --seed "
-    "or --parser; search finds a ranking whenever there is one."
-)
-_ADVICE: dict[Cause, str] = {
-    "bounding": "Try maxent or noisy-hg, whose weights can give a bounded form a share.",
-    "parsing": PARSING,
-    "rule": (
-        "This rule demotes more than it promotes, and variation never stops causing errors. Try --rule symmetric, "
-        "or stochastic-ot."
-    ),
+ADVICE: dict[Cause, str] = {
+    "bounding": "Try maxent, whose weights can give a bounded form a share.",
     "credit": (
-        "A ranking fits the data, but each error promotes every constraint that prefers the adult's form, needed "
-        "or not: the credit problem (Pater 2008). Try --rule calibrated, or rcd."
-    ),
-    "apriori": (
-        "The data pulls against the a priori rankings, which push back at every step. Try without them, or "
-        "stochastic-ot or maxent for the best fit that keeps them."
+        "A grammar fits the data, but each error promotes every constraint that prefers the adult's form, needed "
+        "or not: the credit problem (Pater 2008). Try --rule calibrated or rcd, or stochastic-ot if there is variation."
     ),
     "frequencies": (
         "No ranking values match the frequencies, so the steps never cancel out. Try stochastic-ot for the best "
         "fit that there is, or maxent."
     ),
+    "rule": (
+        "This rule demotes more than it promotes, and errors never stop where no one ranking gives all the data. "
+        "Try --rule symmetric, or stochastic-ot."
+    ),
+    "apriori": (
+        "The data pulls against the a priori rankings: without them nothing drifts. Try stochastic-ot or maxent for "
+        "the best fit that keeps them."
+    ),
+    "clipping": (
+        "The attested forms violate these constraints more than any weight of 0 or above allows, so the grammar "
+        "ignores them. Try --negative-weights, or maxent."
+    ),
+    "parsing": (
+        "Either the learner's own grammar keeps picking the wrong parses of the overt forms, or no grammar gives "
+        "them all. Try another --seed or --parser, or maxent; search finds a ranking whenever there is one."
+    ),
 }
 
 
-def bounded_forms(data: Data) -> list[Observation]:
+def bounded_forms(data: Data) -> tuple[Observation, ...]:
     """The observations that no ranking produces, the most frequent first."""
     graphs = forest(data)
 
@@ -51,10 +56,10 @@ def bounded_forms(data: Data) -> list[Observation]:
         return not unmet(rival_conditions(data.marks(tableau), row - data.offsets[tableau]))
 
     bounded = [seen for seen in data.observations if not any(map(can_win, seen.rows))]
-    return sorted(bounded, key=lambda seen: -seen.frequency)
+    return tuple(sorted(bounded, key=lambda seen: -seen.frequency))
 
 
-def explain_bounding(data: Data, bounded: list[Observation]) -> str:
+def explain_bounding(data: Data, bounded: Sequence[Observation]) -> str:
     """Which attested forms are harmonically bounded, and by what."""
     said = []
     for seen in bounded[:_FORMS_NAMED]:
@@ -70,24 +75,32 @@ def explain_bounding(data: Data, bounded: list[Observation]) -> str:
     if len(bounded) > _FORMS_NAMED:
         said.append(f"and so on for {len(bounded) - _FORMS_NAMED:,} more")
     share = sum(seen.frequency for seen in bounded) / sum(seen.frequency for seen in data.observations)
-    return f"No ranking produces {100 * share:.3g}% of the tokens: {'; '.join(said)}. {_ADVICE['bounding']}"
+    return f"No ranking produces {100 * share:.3g}% of the tokens: {'; '.join(said)}. {ADVICE['bounding']}"
 
 
-def explain_drift(data: Data, update: str, bounded: list[Observation]) -> tuple[Cause, str]:
-    """The cause of a drift, by name and in words."""
+def explain_drift(data: Data, update: str, bounded: Sequence[Observation], pushed: bool) -> tuple[Cause, str]:
+    """The cause of a drift, by name and in words. `pushed` says that it stops without the a priori rankings."""
     if bounded:
         return "bounding", explain_bounding(data, bounded)
-    cause = _cause(data, update)
-    return cause, _ADVICE[cause]
+    cause = "apriori" if pushed else _cause(data, update)
+    return cause, ADVICE[cause]
 
 
 def _cause(data: Data, update: str) -> Cause:
-    if update in ("minimal", "calibrated") and data.has_variation:
-        return "rule"
+    demotes = update in ("minimal", "calibrated")
     if data.has_hidden_structure:
-        return "parsing"
+        return "rule" if demotes and data.has_variation else "parsing"
     if update == "harmonic":
-        return "apriori"
-    if not unmet(data_conditions(data)):
-        return "credit"
-    return "frequencies"
+        return "clipping"
+    if demotes:
+        return "rule"
+    return "credit" if _can_be_matched(data) else "frequencies"
+
+
+def _can_be_matched(data: Data) -> bool:
+    if not data.has_variation:
+        return not unmet(data_conditions(data))
+    from otlearn.learners.stochastic_ot import stochastic_ot
+
+    best = stochastic_ot(data.with_tokens_per_input(10_000), sigma=100).probabilities
+    return all(abs(form.observed - form.predicted) < _MATCH for group in outcomes(data, best) for form in group)

@@ -12,21 +12,24 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from otlearn.core.arrays import Floats
-from otlearn.core.data import Data
+from otlearn.core.data import Data, Observation
 from otlearn.core.errors import listing
 from otlearn.core.progress import progress
-from otlearn.learners.causes import PARSING, Cause, bounded_forms, explain_bounding, explain_drift
-from otlearn.learners.run import Run
+from otlearn.grammars.stochastic import _drawn_together as drawn_together
+from otlearn.learners.arena import Arena
+from otlearn.learners.causes import ADVICE, Cause, bounded_forms, explain_bounding, explain_drift
+from otlearn.learners.run import Rules, Run
 
-FIRST_WINDOW = 50_000
-WINDOWS = 7
-"""The probe hears at most `FIRST_WINDOW * 2**WINDOWS` tokens."""
+WINDOWS = tuple(50_000 * 2**k for k in range(7))
+"""The tokens in each window. The probe stops sooner where the answer is plain."""
+SLOWEST_DRIFT = 1e-4
+"""In steps a token. Values that have settled wander at up to a third of this over the last window."""
 
 _STEPS_A_DEVIATION = 10
-_FAR = 20
-"""Ranking values this many noise deviations apart never swap, so a wider gap changes nothing."""
 _STEADY = 0.8
-"""The least ratio of speeds in two windows at which the speed has stayed up. Where values settle it is about 0.5."""
+"""A rate has stayed up if it is at least this share of the window's before. Speeds that die away halve."""
+_BEYOND_DOUBT = 1_000
+"""In noise deviations: a steady movement this far in one window needs no further window."""
 _CHANGE = 0.03
 """The change in the share of errors that shows the final values not to be where the learner was heading."""
 _STUCK = 0.005
@@ -50,86 +53,107 @@ class Finding(NamedTuple):
     verdict: Verdict
     notes: tuple[str, ...]
     drift: Drift | None = None
-    impossible: tuple[str, ...] = ()
+    impossible: tuple[Observation, ...] = ()
 
 
 class _Probe(NamedTuple):
+    values: Floats
     speeds: Floats
     """0 for each constraint whose speed does not stay up."""
     errors_before: float
     errors_after: float
+    improving: bool
+    """Whether errors were still becoming rarer."""
 
 
 def judge(data: Data, run: Run, update: str, random: np.random.Generator) -> Finding:
     """The verdict on a finished run, which is left as it is."""
     weighted = update == "harmonic"
-    speeds, before, after = _probe(run, weighted, random)
-    bounded = [] if weighted else bounded_forms(data)
-    impossible = tuple(data.form(seen) for seen in bounded)
-    # On full structures the harmonic update descends a convex loss, so whatever moves is on its way to a goal.
-    can_drift = not weighted or data.has_hidden_structure or bool(data.apriori)
-    if speeds.any() and can_drift:
-        moving = [column for column in np.argsort(-np.abs(speeds), kind="stable").tolist() if speeds[column]]
-        cause, reason = explain_drift(data, update, bounded)
-        drift = Drift({data.constraints[column]: float(speeds[column]) for column in moving}, cause)
-        return Finding("drifting", (_describe(drift), reason), drift, impossible)
+    probe = _probe(run.arena, run.rules, run.values, weighted, random)
+    bounded = () if weighted else bounded_forms(data)
+    if speeds := _endless(data, probe, run.rules, weighted):
+        pushed = bool(data.apriori) and not bounded
+        if pushed:
+            free = _probe(run.arena._replace(apriori=run.arena.apriori[:0]), run.rules, run.values, weighted, random)
+            pushed = not _endless(data, free, run.rules, weighted)
+        cause, reason = explain_drift(data, update, bounded, pushed)
+        return Finding("drifting", (_describe(speeds), reason), Drift(speeds, cause), bounded)
     reasons = (explain_bounding(data, bounded),) if bounded else ()
-    if data.has_hidden_structure and not data.has_variation and not bounded and after > _STUCK:
+    stuck = probe.errors_after > _STUCK and not probe.improving and not probe.speeds.any()
+    if stuck and data.has_hidden_structure and not data.has_variation:
         cycling = (
-            f"Not converged: the learner is cycling. Its values go nowhere, and it still errs on {after:.1%} of the "
-            "tokens, though each input has one overt form."
+            f"Not converged: the learner is cycling. Its values go nowhere, and it still errs on "
+            f"{probe.errors_after:.1%} of the tokens, though each input has one overt form."
         )
-        return Finding("cycling", (cycling, PARSING))
-    if speeds.any() or abs(before - after) > _CHANGE:
-        sign = f"its errors go from {before:.1%} to {after:.1%} of the tokens"
-        if speeds.any():
-            sign = f"it keeps moving {listing([data.constraints[column] for column in np.flatnonzero(speeds)])}"
-        unfinished = f"Not converged: the learner had not finished. When it goes on, {sign}. Give it more --tokens."
-        return Finding("unfinished", (unfinished, *reasons), None, impossible)
-    settled = "The values have settled: when learning goes on at a fixed plasticity, none keeps moving."
-    return Finding("settled", (settled, *reasons), None, impossible)
+        return Finding("cycling", (cycling, *(reasons or [ADVICE["parsing"]])), None, bounded)
+    if abs(probe.errors_before - probe.errors_after) > _CHANGE:
+        sign = f"its errors go from {probe.errors_before:.1%} to {probe.errors_after:.1%} of the tokens"
+    elif probe.speeds.any():
+        sign = f"it keeps moving {listing([data.constraints[column] for column in np.flatnonzero(probe.speeds)])}"
+    else:
+        settled = "The values have settled: when learning goes on at a fixed plasticity, none drifts."
+        return Finding("settled", (settled, *reasons), None, bounded)
+    unfinished = (
+        f"Not converged: the learner had not finished. When it goes on with small steps, {sign}. Give it more "
+        "--tokens or --stages, or another --plasticity."
+    )
+    return Finding("unfinished", (unfinished, *reasons), None, bounded)
 
 
-def _probe(run: Run, weighted: bool, random: np.random.Generator) -> _Probe:
-    noise = run.rules.noise
-    step = noise / _STEPS_A_DEVIATION
-    probe = Run(run.arena, run.rules, run.values if weighted else _close_gaps(run.values, _FAR * noise), random)
-    with progress("Checking for drift", None) as advance:
-
-        def window(tokens: int, plasticity: float) -> tuple[Floats, float]:
-            start, errors = probe.values.copy(), probe.errors
-            probe.hear(tokens, plasticity)
+def _probe(arena: Arena, rules: Rules, values: Floats, weighted: bool, random: np.random.Generator) -> _Probe:
+    step = rules.noise / _STEPS_A_DEVIATION
+    if weighted:
+        step /= max(float(np.ptp(arena.marks, axis=0).max()), 1e-12)
+    else:
+        # Closing a gap that is wider than matters could pass for drift.
+        values = drawn_together(values / rules.noise) * rules.noise
+    run = Run(arena, rules, values, random)
+    run.hear(WINDOWS[0], 0.0)
+    speeds, errors = [], [run.errors / run.tokens]
+    with progress("Checking for drift", sum(WINDOWS)) as advance:
+        for tokens in WINDOWS:
+            start, made = run.values.copy(), run.errors
+            run.hear(tokens, step)
             advance(tokens)
-            return probe.values - start, (probe.errors - errors) / tokens
-
-        _, before = window(FIRST_WINDOW // 2, 0.0)
-        moved, after = window(FIRST_WINDOW, step)
-        for tokens in (FIRST_WINDOW * 2**k for k in range(1, WINDOWS)):
-            earlier, (moved, after) = moved, window(tokens, step)
-            if DEBUG:
-                print(tokens, round(before, 4), round(after, 4), np.round(moved[np.argsort(-abs(moved))[:8]], 1))
-    steady = (np.abs(moved) > 2 * noise) & (moved * earlier > 0) & (np.abs(moved) > 2 * _STEADY * np.abs(earlier))
-    return _Probe(np.where(steady, moved / step / tokens, 0), before, after)
-
-
-DEBUG = False
+            speeds.append((run.values - start) / step / tokens)
+            errors.append((run.errors - made) / tokens)
+            if len(speeds) < 3:
+                continue
+            steady = _steady(*speeds[-3:])
+            fastest = np.abs(steady).max() * step * tokens / rules.noise
+            if np.abs(speeds[-1]).max() < SLOWEST_DRIFT / 2 or fastest > _BEYOND_DOUBT:
+                break
+    return _Probe(run.values, steady, errors[0], errors[-1], errors[-1] < _STEADY * errors[-3])
 
 
-def _close_gaps(values: Floats, widest: float) -> Floats:
-    """The same grammar with no needless gaps, so that closing one cannot pass for drift."""
-    order = np.argsort(values, kind="stable")
-    closed = np.zeros(len(values))
-    closed[order[1:]] = np.cumsum(np.minimum(np.diff(values[order]), widest))
-    return closed
+def _steady(first: Floats, second: Floats, third: Floats) -> Floats:
+    """The last speeds, where three in a row agree; 0 elsewhere."""
+    speeds = np.array([first, second, third]) * np.sign(third)
+    agree = speeds.min(axis=0) >= _STEADY * speeds.max(axis=0)
+    return np.where(agree & (speeds[-1] >= SLOWEST_DRIFT), third, 0.0)
 
 
-def _describe(drift: Drift) -> str:
+def _endless(data: Data, probe: _Probe, rules: Rules, weighted: bool) -> dict[str, float]:
+    """The steady speeds, fastest first, unless the values are only on their way to some goal."""
+    if probe.improving:
+        return {}
+    endless = probe.speeds != 0
+    if weighted:
+        endless &= probe.speeds * probe.values > 0
+        if not data.has_hidden_structure and not data.apriori:
+            # The update descends a convex loss, so only a weight that clipping hides can move for ever.
+            endless &= probe.values < rules.floor
+    columns = sorted(np.flatnonzero(endless).tolist(), key=lambda column: -abs(probe.speeds[column]))
+    return {data.constraints[column]: float(probe.speeds[column]) for column in columns}
+
+
+def _describe(speeds: Mapping[str, float]) -> str:
     ways = []
     for way, sign in (("up", 1), ("down", -1)):
-        if names := [name for name, speed in drift.speeds.items() if speed * sign > 0]:
+        if names := [name for name, speed in speeds.items() if speed * sign > 0]:
             ways.append(f"{listing(names)} {'drifts' if len(names) == 1 else 'drift'} {way}")
-    fastest = max(map(abs, drift.speeds.values()))
+    fastest = max(map(abs, speeds.values()))
     return (
-        f"Not converged: {', and '.join(ways)} without end, by {'up to ' * (len(drift.speeds) > 1)}{fastest:.2g} "
+        f"Not converged: {', and '.join(ways)} without end, by {'up to ' * (len(speeds) > 1)}{fastest:.2g} "
         "steps a token. Only the falling plasticity makes the values look still."
     )

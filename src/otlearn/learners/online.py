@@ -15,7 +15,7 @@ import numpy as np
 
 from otlearn.core import scores
 from otlearn.core.arrays import Floats, Ints, members
-from otlearn.core.data import MAX_MAGNITUDE, Data
+from otlearn.core.data import MAX_MAGNITUDE, Data, Observation
 from otlearn.core.errors import InputError, LimitError, choose, counted
 from otlearn.core.progress import progress
 from otlearn.grammars.base import NumericGrammar, Prediction, generator
@@ -62,8 +62,8 @@ class OnlineFit(Fit):
     verdict: Verdict
     """`converged` is true just when this is "settled"."""
     drift: Drift | None = None
-    impossible: tuple[str, ...] = ()
-    """The attested forms that no ranking produces. Looked for only along with the verdict."""
+    impossible: tuple[Observation, ...] = ()
+    """The observations that no ranking produces. Looked for only along with the verdict."""
 
     @property
     def succeeded(self) -> bool:

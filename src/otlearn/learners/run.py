@@ -1,5 +1,6 @@
 """One online learner's state as it hears tokens."""
 
+import time
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ from otlearn.learners.arena import Arena
 
 _GAUSSIANS = 2048
 """How many noise values are drawn at a time: more than `MAX_CONSTRAINTS`, and few enough to stay in cache."""
-_WORK_A_CALL = 50_000_000
-"""Roughly how many cells compiled code may read before Python looks for Ctrl-C."""
+_SECONDS_A_CALL = 0.1
+_MOST_AT_ONCE = 32_768
 
 
 class Rules(NamedTuple):
@@ -31,6 +32,9 @@ class State(NamedTuple):
     values: Floats
     tally: Ints
     """The tokens heard, the errors made, and the number of the last token that was an error."""
+    speaker: NDArray[np.uint64]
+    """The random counter that picks the tokens. `counter` serves all other chance."""
+    heard: NDArray[np.uint32]
     counter: NDArray[np.uint64]
     gaussians: NDArray[np.float32]
     used: NDArray[np.uint32]
@@ -51,6 +55,8 @@ class Run:
         self._state = State(
             values=self.values,
             tally=np.zeros(3, np.int64),
+            speaker=random.integers(2**64, size=1, dtype=np.uint64),
+            heard=np.empty((256, 2), np.uint32),
             counter=random.integers(2**64, size=1, dtype=np.uint64),
             gaussians=np.empty(_GAUSSIANS, np.float32),
             used=np.array([_GAUSSIANS], np.uint32),
@@ -59,8 +65,7 @@ class Run:
             costs=np.empty(largest),
             tied=np.empty(largest, np.uint32),
         )
-        draws = online.EIP_DRAWS // 10 if rules.parser == online.EIP else 1
-        self._tokens_a_call = max(1, _WORK_A_CALL // (largest * len(values) * draws))
+        self._at_once = 256
         self._learn = online.learn
 
     @property
@@ -77,5 +82,12 @@ class Run:
 
     def hear(self, tokens: int, plasticity: float) -> None:
         """Learn from some more tokens. At a plasticity of 0, only count the errors."""
-        for done in range(0, tokens, self._tokens_a_call):
-            self._learn(self.arena, self.rules, self._state, min(self._tokens_a_call, tokens - done), plasticity)
+        while tokens:
+            count, started = min(tokens, self._at_once), time.perf_counter()
+            self._learn(self.arena, self.rules, self._state, count, plasticity)
+            tokens -= count
+            # Python sees Ctrl-C only between calls, and a token's cost varies a millionfold with the data.
+            if time.perf_counter() - started > _SECONDS_A_CALL:
+                self._at_once = (count + 1) // 2
+            elif count == self._at_once:
+                self._at_once = min(2 * count, _MOST_AT_ONCE)
