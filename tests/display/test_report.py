@@ -86,7 +86,7 @@ def test_dragging_a_constraint_flags_the_wrong_form_and_reset_undoes_it(opened):
     start, chips = ranking(page), page.locator("#ranking button")
     chips.last.drag_to(chips.first)
     assert ranking(page) == ["FillOns", *start[:-1]]
-    assert "✗ Wrong for 1 of 2: /VCVC/" in page.text_content("#status")
+    assert "✗ Wrong for 1 of 2 observed forms: /VCVC/" in page.text_content("#status")
     page.check("#only-wrong")
     assert page.locator("#list article").count() == 1
     page.click("#reset")
@@ -166,6 +166,8 @@ def test_long_data_is_folded_and_searchable_and_says_what_it_leaves_out(opened, 
     page = opened(make_data([[[0, 1], [1, 0]]] * 100, [0]))
     assert "only 90 of the 100 tableaux" in page.text_content("#tableaux")
     assert page.locator("#list article").count() == 10
+    page.click("#more")
+    assert page.locator("#list article").count() == 60
     page.fill("#search", "I77")
     assert rows(page, "winner") == [154]
     possible = page.locator(".table", has_text="outputs still possible")

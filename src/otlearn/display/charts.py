@@ -72,7 +72,7 @@ def ranking_values(axes: Axes, values: Mapping[str, float], noise: float) -> tup
     heights = 0.9 * np.exp(-(deviations**2) / 2)
     for row, name in enumerate(names):
         scale = values[name] + noise * deviations
-        axes.fill(scale, row + 0.3 - heights, facecolor="#c5d9ec", edgecolor=_BLUE, linewidth=0.9, zorder=2)
+        axes.fill(scale, row - heights, facecolor="#c5d9ec", edgecolor=_BLUE, linewidth=0.9, zorder=2)
     axes.invert_xaxis()
     axes.grid(axis="x", linewidth=0.5)
     axes.set_xlabel("ranking value (higher to the left)")
@@ -160,7 +160,7 @@ def _rows(axes: Axes, values: Mapping[str, float]) -> list[str]:
         raise LimitError(f"The chart would have {len(values):,} constraints, and the limit is {MAX_ROWS:,}.")
     names = sorted(values, key=lambda name: -values[name])
     axes.set_yticks(range(len(names)), [_label(name) for name in names])
-    axes.set_ylim(len(names) - 0.3, -0.8)
+    axes.set_ylim(len(names) - 0.4, -1)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="y", linewidth=0.5)

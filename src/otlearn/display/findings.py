@@ -35,9 +35,9 @@ def fit_finding(fit: Fit, proven: Arguments | None) -> str:
     worst = max(
         record["forms"], key=lambda form: (round(abs(form["observed"] - form["predicted"]), 6), form["observed"])
     )
-    said = (
-        f"{_MODELS[entry.model]} predicts each form's share to within {record['mean_absolute_error']:.1%} on average."
-    )
+    said = f"{_MODELS[entry.model]} misses the observed shares by {100 * record['mean_absolute_error']:.1f}"
+    likelihood = record["log_likelihood"]
+    said += " percentage points on average" + ("." if likelihood is None else f" (log likelihood {likelihood:,.2f}).")
     if not fit.succeeded:
         return f"{said} But it cannot produce every attested form: no ranking makes them all win."
     if abs(worst["observed"] - worst["predicted"]) < 0.005:

@@ -38,7 +38,7 @@ class Fold(NamedTuple):
     """Blocks that stay closed until the reader opens them."""
 
     title: str
-    blocks: Sequence[Block]
+    blocks: Sequence["Part"]
 
 
 Part = Block | Picture | Fold
@@ -73,7 +73,7 @@ def picture(svg: bytes, caption: str) -> Picture:
 
     def sized(size: re.Match[str]) -> str:
         width = float(size[1]) * _POINTS_TO_PIXELS
-        return f'style="width:{width:.0f}px;min-width:{width * 0.45:.0f}px"'
+        return f'style="width:{width:.0f}px;min-width:{width * 0.35:.0f}px"'
 
     return Picture(_SVG_SIZE.sub(sized, _SVG_EXTRAS.sub("", svg.decode()), count=1), caption)
 
@@ -123,7 +123,7 @@ def _tableaux(page: Page) -> dict[str, Any]:
         "violations": (data.violations.astype(np.int64) if whole else data.violations).tolist(),
         "strata": [list(stratum) for stratum in page.strata],
         "demands": demands,
-        "praise": "Every input comes out as an observed form." if page.variable else "Every observed form wins.",
+        "variable": page.variable,
         "score": score,
         "scores": scores,
     }

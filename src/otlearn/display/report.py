@@ -11,23 +11,21 @@ from otlearn.core.version import VERSION
 from otlearn.display import view
 from otlearn.display.blocks import Paragraph
 from otlearn.display.findings import fit_finding, typology_finding
-from otlearn.display.page import Page, Part, Section, html
-from otlearn.display.sections import capped, figure, numeric_sections, ranking_sections, typology_sections
+from otlearn.display.page import Fold, Page, Part, Section, html
+from otlearn.display.sections import figure, numeric_sections, ranking_sections, split, typology_sections
 from otlearn.display.views.fit import settings
 from otlearn.formats.files import PathLike, write_file
 from otlearn.grammars.base import DEFAULT_SEED, NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.fit import Fit
 from otlearn.learners.ranking import RankingFit
-from otlearn.learners.registry import LEARNERS, defaults, learn
+from otlearn.learners.registry import LEARNERS, default_learner, defaults, learn
 
 ARGUMENT_STEPS = 10 * MAX_STEPS
 MAX_CURVE_CELLS = 2_000
 """The mean size of a tableau past which no gradual learner is run beside the fit."""
 MAX_VALIDATION_CELLS = 20_000
 """The size of the data past which it is not cross-validated."""
-
-_MOST_LEFT_OUT_SINGLY = 30
 
 
 def report(
@@ -163,7 +161,10 @@ def _validation(data: Data, fit: Fit, options: Mapping[str, Any]) -> list[Part]:
 
     if data.violations.size > MAX_VALIDATION_CELLS:
         raise LimitError("This data is large, so it would be slow. 'otlearn compare' does it anyway.")
-    inputs = len(data.competing_observations())
-    learners = list(dict.fromkeys([fit.learner, "stochastic-ot", "maxent"]))
-    found = compare(data, learners, cv="loo" if inputs <= _MOST_LEFT_OUT_SINGLY else "kfold", seed=fit.seed, **options)
-    return [*capped(view.blocks(found, True)[2:]), *map(Paragraph, found.warnings)]
+    found = compare(
+        data, list(dict.fromkeys([fit.learner, default_learner(data)[0], "maxent"])), seed=fit.seed, **options
+    )
+    test, *others = split(view.blocks(found, True))
+    cautions = [Paragraph(f"Caution: {warning}") for warning in found.warnings if warning not in fit.warnings]
+    # The page's own head gives the source and its size.
+    return [*test.blocks[1:], *cautions, *(Fold(*section) for section in others)]

@@ -13,6 +13,7 @@ from otlearn.display.page import Fold, Part, Section, picture
 from otlearn.display.tableaux import comparative_tableau
 from otlearn.display.views import arguments as arguments_view
 from otlearn.display.views import ranking_fit as ranking_view
+from otlearn.display.views.data import tableau_blocks
 from otlearn.display.views.fit import closing, opening
 from otlearn.learners.fit import Fit
 from otlearn.learners.ranking import RankingFit
@@ -34,7 +35,11 @@ _DISJUNCTIONS = " Where dashed lines meet at 'or', just one of the constraints a
 def ranking_sections(fit: RankingFit, proven: Arguments | None) -> list[Section]:
     """The conflict; or the ranking, and what the data proves of it."""
     if fit.grammar is None:
-        return [Section("The conflict", capped(ranking_view.conflict_blocks(fit)))]
+        involved = sorted({int(fit.data.tableau_of[pair.winner]) for pair in fit.conflict if pair.winner >= 0})
+        marks = (
+            [Heading("The tableaux involved"), *tableau_blocks(fit.data.select(involved), False)] if involved else []
+        )
+        return [Section("The conflict", [*capped(ranking_view.conflict_blocks(fit)), *marks])]
     strata = [
         [str(place), ", ".join(map(quoted, names))] for place, names in enumerate(filter(None, fit.grammar.strata), 1)
     ]

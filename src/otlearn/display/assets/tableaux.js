@@ -1,6 +1,7 @@
 // The tableaux under whatever total ranking the reader has made.
 
 const TABLEAUX_AT_FIRST = 10;
+const TABLEAUX_ON_PAPER = 100;
 const MOST_ROWS = 25;
 const MOST_STARS = 6;
 const WIDE_HEADER = 100;
@@ -143,11 +144,12 @@ function drawList() {
 function drawStatus(failed) {
   const names = [...new Set(failed.map((rows) => inputs[tableauOf[rows[0]]]))];
   const status = byId("status");
-  const total = grouped(data.demands.length);
+  const total = `${grouped(data.demands.length)} ${data.variable ? "inputs" : "observed forms"}`;
+  const praise = data.variable ? "Every input comes out as an observed form." : "Every observed form wins.";
   status.className = failed.length ? "some-wrong" : "right-all";
   status.textContent = failed.length
     ? `✗ Wrong for ${grouped(failed.length)} of ${total}: ${names.slice(0, 5).join(", ")}${names.length > 5 ? ", …" : ""}`
-    : data.demands.length ? `✓ ${data.praise}` : "";
+    : data.demands.length ? `✓ ${praise}` : "";
 }
 
 function update() {
@@ -175,6 +177,10 @@ byId("more").onclick = () => {
   most += 50;
   drawList();
 };
+addEventListener("beforeprint", () => {
+  most = Math.max(most, TABLEAUX_ON_PAPER);
+  drawList();
+});
 byId("hide-empty").checked = constraints.length > 20;
 byId("only-wrong").parentElement.hidden = !data.demands.length;
 byId("bar").classList.toggle("short", constraints.join("    ").length < 400);

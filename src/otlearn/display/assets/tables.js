@@ -1,7 +1,8 @@
-// Long tables are folded and can be searched. On paper, wide tables shrink to fit.
+// Long tables are folded and can be searched. On paper they unfold, and wide ones shrink to fit.
 
 const LONG_TABLE = 60;
 const ROWS_AT_FIRST = 20;
+const ROWS_AT_ONCE = 500;
 const PAPER_WIDTH = 700;
 
 // A row with a blank first cell belongs with the row above it.
@@ -34,14 +35,18 @@ function fold(box) {
     body.replaceChildren(...found.slice(0, most));
     count.textContent = `${grouped(body.rows.length)} of ${grouped(found.length)} ${wanted ? "matching " : ""}rows`;
     more.hidden = found.length <= most;
-    more.textContent = found.length - most > 500 ? "Show 500 more" : "Show all";
+    more.textContent = found.length - most > ROWS_AT_ONCE ? "Show more" : "Show all";
   }
 
   search.oninput = draw;
   more.onclick = () => {
-    most += 500;
+    most += ROWS_AT_ONCE;
     draw();
   };
+  addEventListener("beforeprint", () => {
+    most = Math.max(most, ROWS_AT_ONCE);
+    draw();
+  });
   box.prepend(make("div", { className: "row controls" }, search));
   box.append(make("div", { className: "row" }, count, more));
   draw();
