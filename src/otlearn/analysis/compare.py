@@ -1,0 +1,267 @@
+"""Test learners on unseen data, all on the same folds (Keller & Asudeh 2002, section 4.1)."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from otlearn.analysis.entrants import Entrant, Learners, entrants, for_all
+from otlearn.analysis.folds import Fold, Split, amounts, count_units, split
+from otlearn.analysis.measures import (
+    FrequencyJudge,
+    FrequencyMeasures,
+    Judge,
+    Miss,
+    RatingJudge,
+    RatingMeasures,
+    Scored,
+    difference,
+)
+from otlearn.analysis.nested import BATCH_LEARNERS, LikelihoodRatio, criteria, likelihood_ratio
+from otlearn.analysis.parallel import run_tasks
+from otlearn.analysis.trials import Rival, Trial, run_trial, score
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError, choose, counted, listing
+from otlearn.core.shown import Shown
+from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.learners.registry import check_suits, default_learner
+
+POINTS_PER_PARAMETER = 3
+"""With fewer data points than this for each free parameter, there is a caution."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """How one learner did."""
+
+    learner: str
+    train: FrequencyMeasures | RatingMeasures
+    """Of a fit to all the data, on that same data."""
+    test: FrequencyMeasures | RatingMeasures
+    """Over all folds."""
+    difference: float | None
+    """How far the test log likelihood is below the best learner's, or the test RMSE above it."""
+    standard_error: float | None
+    parameters: int | None
+    worst: tuple[Miss, ...]
+    impossible: tuple[Miss, ...] = ()
+    """Test forms that were given probability 0."""
+    sampled: bool = False
+    """Whether probabilities were sampled, so that a 0 may only mean that a form was never drawn."""
+    converged: bool = True
+    """Of the fit to all the data."""
+    unconverged_folds: int = 0
+    aic: float | None = None
+    bic: float | None = None
+    chosen_sigmas: tuple[float, ...] = ()
+    """For each fold, where σ was chosen by inner cross-validation."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Comparison(Shown):
+    """Learners' scores on the same folds, in the order in which they were named."""
+
+    data: Data
+    cv: str
+    by: str
+    """The unit that was held out: input, token or item."""
+    folds: int
+    units: int
+    """How many such units the data has."""
+    tested: int
+    """How many of them were held out at some time."""
+    data_points: int
+    """Rated items; or frequencies that are free to vary, which for each input are its forms less one."""
+    learners: tuple[Score, ...]
+    baseline: Score
+    best: str | None
+    """None where no learner has a test log likelihood or RMSE."""
+    likelihood_ratios: tuple[LikelihoodRatio, ...]
+    seed: int
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {listing([one.learner for one in self.learners])}: {self.cv} by {self.by}>"
+
+
+def compare(
+    data: Data,
+    learners: Learners | None = None,
+    *,
+    cv: str | None = None,
+    by: str | None = None,
+    folds: int | None = None,
+    test_share: float | None = None,
+    without: str | Iterable[str] = (),
+    choose_sigma: Iterable[float] = (),
+    jobs: int | None = None,
+    seed: int = DEFAULT_SEED,
+    **options: Any,
+) -> Comparison:
+    """Cross-validate learners: names or functions of `(data, *, seed)`, in a list or a mapping from labels.
+
+    `cv` is loo, kfold or holdout, and `by` is input or token. `without` names constraints: each learner then
+    also runs without them. `choose_sigma` lists prior widths to choose from within each training set. Other
+    options go to each named learner that takes them. What is left out, the data decides.
+    """
+    if not isinstance(data, Data):
+        raise InputError("compare() takes Data: from read(), from_rows() or a system's tableaux().")
+    notes = []
+    if learners is None:
+        first, reason = default_learner(data)
+        learners = [first] if first in ("linear-ot", "maxent") else [first, "maxent"]
+        notes.append(f"It tests {listing(learners)}, because {reason}.")
+    named = entrants(learners, options)
+    data = for_all(_one_kind(data, named), named)
+    rivals = _rivals(data, named, without, tuple(choose_sigma))
+    parts = split(data, cv=cv, by=_unit(data, by), folds=folds, test_share=test_share, seed=seed)
+    if data.ratings and by is not None:
+        notes.append("Ratings are always split by the rated item, since each input needs its own intercept.")
+
+    tasks = [(rival, fold) for fold in (None, *parts.folds) for rival in rivals]
+    done = dict(run_tasks(partial(run_trial, parts, seed), tasks, "Fitting folds", jobs=jobs))
+    trials = [[done[place] for place in range(first, len(tasks), len(rivals))] for first in range(len(rivals))]
+
+    judge = RatingJudge(data) if data.ratings else FrequencyJudge(data, parts.by)
+    tests = [score(judge, parts.folds, own[1:]) for own in trials]
+    best = min(range(len(tests)), key=lambda place: math.inf if tests[place].loss is None else tests[place].loss or 0)
+    scores = [_score(judge, parts, *each, tests[best]) for each in zip(rivals, trials, tests, strict=True)]
+    return Comparison(
+        data=data,
+        cv=parts.cv,
+        by=parts.by,
+        folds=round(sum(fold.repeats for fold in parts.folds)),
+        units=count_units(data, parts.by),
+        tested=parts.tested_units,
+        data_points=judge.data_points,
+        learners=tuple(scores),
+        baseline=_baseline(judge, parts, tests[best]),
+        best=None if tests[best].loss is None else rivals[best].label,
+        likelihood_ratios=tuple(_likelihood_ratios(rivals, scores)),
+        seed=seed,
+        notes=tuple(notes),
+        warnings=(*data.warnings, *_doubts(parts, judge, scores, trials)),
+    )
+
+
+def _one_kind(data: Data, named: Sequence[Entrant]) -> Data:
+    """The data with its ratings or its observations, whichever the learners model."""
+    names = [entrant.learner for entrant in named if isinstance(entrant.learner, str)]
+    for name in names:
+        check_suits(name, data)
+    if not (data.observations or data.ratings):
+        raise InputError("No candidate has a frequency or a rating, so there is nothing to test on.")
+    if data.observations and "linear-ot" not in names:
+        return replace(data, ratings=())
+    if others := [name for name in names if name != "linear-ot"]:
+        raise InputError(f"linear-ot predicts ratings and {others[0]} frequencies, so they cannot be compared.")
+    return replace(data, observations=())
+
+
+def _unit(data: Data, by: str | None) -> str:
+    if by is not None:
+        choose("unit", by, ("input", "token", "item") if data.ratings else ("input", "token"))
+    if data.ratings:
+        return "item"
+    tokens = amounts(data)
+    countable = not data.proportions and not (tokens % 1).any() and tokens.sum() > 1
+    return by or ("token" if countable and count_units(data, "input") == 1 else "input")
+
+
+def _rivals(data: Data, named: list[Entrant], without: str | Iterable[str], sigmas: tuple[float, ...]) -> list[Rival]:
+    if sigmas and not all(isinstance(sigma, Real) and sigma > 0 for sigma in sigmas):
+        raise InputError("The widths to choose sigma from must be numbers above 0, such as 1,3,10.")
+    if sigmas and not any(entrant.takes("sigma") and "sigma" not in entrant.options for entrant in named):
+        raise InputError("--choose-sigma needs maxent or stochastic-ot among the learners, and no --sigma.")
+    dropped = tuple(data.constraints[column] for column in dict.fromkeys(data.names.read_list(without)))
+    if len(dropped) == len(data.constraints):
+        raise InputError("--without names every constraint, and at least one must stay.")
+    rivals = []
+    for entrant in named:
+        widths = sigmas if entrant.takes("sigma") and "sigma" not in entrant.options else ()
+        rivals.append(Rival(entrant, (), widths))
+        if dropped:
+            rivals.append(Rival(_less_priors(entrant, data, dropped), dropped, widths))
+    return rivals
+
+
+def _less_priors(entrant: Entrant, data: Data, dropped: tuple[str, ...]) -> Entrant:
+    if not isinstance(priors := entrant.options.get("priors"), Mapping):
+        return entrant
+    kept = {name: prior for name, prior in priors.items() if data.constraints[data.names.index(name)] not in dropped}
+    return replace(entrant, options={**entrant.options, "priors": kept})
+
+
+def _everything(data: Data) -> Fold:
+    return Fold(np.arange(len(counts := amounts(data))), counts)
+
+
+def _score(judge: Judge, parts: Split, rival: Rival, trials: list[Trial], test: Scored, best: Scored) -> Score:
+    whole, *by_fold = trials
+    train = score(judge, [_everything(parts.data)], [whole])
+    gap, error = difference(test, best)
+    aic = bic = None
+    if rival.entrant.learner in BATCH_LEARNERS and not parts.data.proportions and train.loss is not None:
+        aic, bic = criteria(-train.loss, whole.parameters or 0, amounts(parts.data).sum())
+    return Score(
+        learner=rival.label,
+        train=train.measures,
+        test=test.measures,
+        difference=gap,
+        standard_error=error,
+        parameters=whole.parameters,
+        worst=test.worst,
+        impossible=test.impossible,
+        sampled=any(trial.sampled for trial in trials),
+        converged=whole.converged,
+        unconverged_folds=round(sum(f.repeats for f, t in zip(parts.folds, by_fold, strict=True) if not t.converged)),
+        aic=aic,
+        bic=bic,
+        chosen_sigmas=tuple(trial.settings["sigma"] for trial in by_fold if rival.sigmas),
+        settings=whole.settings,
+    )
+
+
+def _baseline(judge: Judge, parts: Split, best: Scored) -> Score:
+    test = judge.score((fold, judge.baseline(fold)) for fold in parts.folds)
+    gap, error = difference(test, best)
+    return Score(
+        learner="mean" if parts.data.ratings else "uniform",
+        train=judge.score([(_everything(parts.data), judge.baseline(None))]).measures,
+        test=test.measures,
+        difference=gap,
+        standard_error=error,
+        parameters=1 if parts.data.ratings else 0,
+        worst=test.worst,
+    )
+
+
+def _likelihood_ratios(rivals: list[Rival], scores: list[Score]) -> Iterator[LikelihoodRatio]:
+    """Models are nested only under one prior, so there is no test where each chose its own."""
+    for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
+        if rival.without and not rival.sigmas and whole.aic is not None and reduced.aic is not None:
+            yield likelihood_ratio(whole.learner, rival.without, whole.train[0] or 0, reduced.train[0] or 0)
+
+
+def _doubts(parts: Split, judge: Judge, scores: list[Score], trials: list[list[Trial]]) -> Iterator[str]:
+    for one, own in zip(scores, trials, strict=True):
+        yield from (f"{one.learner}: {doubt}" for doubt in own[0].warnings if doubt not in parts.data.warnings)
+    if close := [one for one in scores if POINTS_PER_PARAMETER * (one.parameters or 0) > judge.data_points]:
+        counts = listing([f"{one.parameters} for {one.learner}" for one in close])
+        yield (
+            f"There are many free parameters ({counts}) for {counted(judge.data_points, 'data point')}, so a good "
+            "training fit shows little."
+        )
+    if isinstance(judge, RatingJudge):
+        inputs = [parts.data.inputs[tableau] for tableau in parts.data.tableau_of[judge.rows]]
+        rated = Counter(inputs)
+        held = (Counter(inputs[place] for place in fold.held) for fold in parts.folds)
+        if alone := [name for fold in held for name, number in fold.items() if number == rated[name]]:
+            yield f"One fold holds every rating of {listing(alone)}, so there the mean intercept stands in."

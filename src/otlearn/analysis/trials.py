@@ -1,0 +1,104 @@
+"""One learner on one fold: fit the training set, and predict the test set."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from otlearn.analysis.entrants import Entrant, probabilities, ratings
+from otlearn.analysis.folds import Fold, Split, count_units, split
+from otlearn.analysis.measures import FrequencyJudge, Judge, Scored
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.data import Data
+from otlearn.core.errors import InputError
+from otlearn.grammars.base import Grammar
+from otlearn.learners.fit import Fit
+from otlearn.systems.forms import at
+
+INNER_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A learner in a comparison."""
+
+    entrant: Entrant
+    without: tuple[str, ...] = ()
+    """The constraints that it is denied."""
+    sigmas: tuple[float, ...] = ()
+    """The prior widths that it chooses from, by cross-validation within each training set."""
+
+    @property
+    def label(self) -> str:
+        return self.entrant.label + (f" without {', '.join(self.without)}" if self.without else "")
+
+
+class Trial(NamedTuple):
+    """What is kept of one fit."""
+
+    rows: Ints
+    values: Floats | None
+    """A probability or rating for each of those rows. None where the learner found no grammar."""
+    converged: bool
+    sampled: bool
+    parameters: int | None
+    settings: dict[str, Any]
+    warnings: tuple[str, ...]
+
+
+def run_trial(parts: Split, seed: int, task: tuple[Rival, Fold | None]) -> Trial:
+    """With no fold, fit all the data and predict it all."""
+    rival, fold = task
+    data, entrant = parts.data, rival.entrant
+    training, test, rows = data, data, np.arange(len(data.candidates))
+    if fold is not None:
+        tested = parts.tested(fold)
+        training, test, rows = parts.training(fold), data.select(tested), rows[np.isin(data.tableau_of, tested)]
+    if rival.without:
+        training, test = training.without(rival.without), test.without(rival.without)
+    with at("" if fold is None else f"{rival.label}, on the fold that tests {test.inputs[0]}"):
+        if rival.sigmas:
+            entrant = _best_sigma(entrant, rival.sigmas, training, parts.by, seed)
+        result, grammar, converged = entrant.learn(training, seed)
+    values, sampled = None, False
+    if grammar is not None:
+        values, sampled = (ratings(grammar, test), False) if data.ratings else probabilities(grammar, test, seed)
+    settings, warnings = (dict(result.settings), result.warnings) if isinstance(result, Fit) else ({}, ())
+    return Trial(rows, values, converged, sampled, _parameters(result, grammar), settings, warnings)
+
+
+def score(judge: Judge, folds: Iterable[Fold], trials: Sequence[Trial]) -> Scored:
+    """Score the trials of some folds together. A fold with no grammar cannot be left out, so it leaves no score."""
+
+    def predictions() -> Iterator[tuple[Fold, Floats]]:
+        for fold, trial in zip(folds, trials, strict=True):
+            values = np.zeros(len(judge.data.candidates))
+            values[trial.rows] = trial.values
+            yield fold, values
+
+    return judge.unscored if any(trial.values is None for trial in trials) else judge.score(predictions())
+
+
+def _best_sigma(entrant: Entrant, sigmas: Sequence[float], training: Data, by: str, seed: int) -> Entrant:
+    if (total := count_units(training, by)) < 2:
+        raise InputError(f"Choosing sigma needs at least two {by}s in every training set.")
+    inner = split(training, cv="kfold", by=by, folds=min(INNER_FOLDS, total), test_share=None, seed=seed)
+    judge = FrequencyJudge(training, by)
+
+    def loss(tuned: Entrant) -> float:
+        found = score(judge, inner.folds, [run_trial(inner, seed, (Rival(tuned), fold)) for fold in inner.folds]).loss
+        return math.inf if found is None else found
+
+    return min((replace(entrant, options={**entrant.options, "sigma": sigma}) for sigma in sorted(sigmas)), key=loss)
+
+
+def _parameters(result: Any, grammar: Any) -> int | None:
+    if isinstance(declared := getattr(result, "parameters", None), int):
+        return declared
+    if isinstance(result, Fit) and hasattr(result, "degrees_of_freedom"):
+        return len(result.data.ratings) - result.degrees_of_freedom
+    if isinstance(grammar, Grammar):  # Of ranks and ranking values, only the differences count.
+        return len(grammar.constraints) - (not grammar.weighted)
+    return None

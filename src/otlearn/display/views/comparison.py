@@ -1,0 +1,176 @@
+"""Learners compared on unseen data."""
+
+from collections import Counter
+from typing import Any
+
+from otlearn.analysis.compare import Comparison, Score
+from otlearn.core.errors import counted, listing
+from otlearn.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, first, number
+from otlearn.display.views.fit import settings
+
+_METHODS = {"loo": "Leave-one-out", "kfold": "Cross-validation", "holdout": "Held-out test"}
+_WORST_SHOWN = 3
+
+
+def blocks(result: Comparison, full: bool) -> list[Block]:
+    data, unit = result.data, "rated item" if result.by == "item" else result.by
+    method = f"{_METHODS[result.cv]} by {unit}: {counted(result.folds, 'fold')} of {counted(result.units, unit)}."
+    if result.cv == "holdout":
+        method = f"{_METHODS[result.cv]} by {unit}: {result.tested:,} of {counted(result.units, unit)} held out."
+    shown: list[Block] = [
+        Heading("Learners on unseen data"),
+        Paragraph(
+            f"{data.source}{': ' * bool(data.source)}{data.size()}; {counted(result.data_points, 'data point')}."
+        ),
+        Paragraph(" ".join([*result.notes, method])),
+        _test_table(result),
+        Paragraph(_verdict(result)),
+    ]
+    if troubles := [trouble for one in result.learners for trouble in _troubles(result, one, full)]:
+        shown.append(Bullets(troubles))
+    shown += [
+        Heading("Training: one fit to all the data"),
+        _training_table(result),
+        *_nested(result),
+        *_worst(result, full),
+    ]
+    return [*shown, Paragraph(_settings(result))]
+
+
+def _measures(result: Comparison, part: str, one: Score) -> dict[str, Cell]:
+    values = getattr(one, part)
+    if result.data.ratings:
+        return {"RMSE": number(values.rmse, "#.4g"), "mean abs. error": number(values.mean_absolute_error, "#.4g")}
+    return {
+        "log likelihood": number(values.log_likelihood, ",.2f"),
+        "mean abs. error": number(values.mean_absolute_error, ".2%"),
+        "accuracy": number(values.accuracy, ".1%"),
+    }
+
+
+def _table(result: Comparison, rows: list[dict[str, Cell]]) -> Table:
+    labels = [*(one.learner for one in result.learners), f"{result.baseline.learner} (baseline)"]
+    return Table(["learner", *rows[0]], [[label, *row.values()] for label, row in zip(labels, rows, strict=True)])
+
+
+def _test_table(result: Comparison) -> Table:
+    style, rows = "#.4g" if result.data.ratings else ",.2f", []
+    for one in (*result.learners, result.baseline):
+        (name, main), *others = _measures(result, "test", one).items()
+        gap = Cell("best", 0.0) if one.learner == result.best else number(one.difference, style)
+        rows.append({f"test {name}": main, "behind": gap, "s.e.": number(one.standard_error, style), **dict(others)})
+    return _table(result, rows)
+
+
+def _training_table(result: Comparison) -> Table:
+    rows = []
+    for one in (*result.learners, result.baseline):
+        rows.append(_measures(result, "train", one) | {"parameters": number(one.parameters)})
+        if any(other.aic is not None for other in result.learners):
+            rows[-1] |= {"AIC": number(one.aic, ",.1f"), "BIC": number(one.bic, ",.1f")}
+    return _table(result, rows)
+
+
+def _verdict(result: Comparison) -> str:
+    if result.best is None:
+        return "No learner has a test log likelihood, so go by accuracy."
+    scored = [one for one in (*result.learners, result.baseline) if one.difference is not None]
+    others = [one for one in scored if one.learner != result.best]
+    if (result.baseline.difference or 0) < 0:
+        return f"No learner predicts unseen data as well as the {result.baseline.learner} baseline."
+    if any(one.standard_error is None for one in others):
+        return f"{result.best} does best, but one test {result.by} cannot show whether that is chance."
+    close = [
+        f"the {one.learner} baseline" if one is result.baseline else one.learner
+        for one in others
+        if (one.difference or 0) <= 2 * (one.standard_error or 0)
+    ]
+    if close:
+        return f"{result.best} does best, but its lead over {listing(close)} is within two standard errors."
+    rest = "the baseline" if len(others) == 1 else "the others that have a score"
+    return f"{result.best} does best, and leads {rest} by more than two standard errors."
+
+
+def _troubles(result: Comparison, one: Score, full: bool) -> list[str]:
+    said = []
+    if one.impossible:
+        forms = listing([f"{miss.candidate} ({miss.input})" for miss in one.impossible], most=10**9 if full else 3)
+        how = "never drew, in sampling," if one.sampled else "gives probability 0 to"
+        said.append(
+            f"{one.learner} {how} {counted(len(one.impossible), 'test form')}, so it has no test log likelihood: "
+            f"{forms}."
+        )
+    if one.unconverged_folds:
+        said.append(f"{one.learner} did not converge in {one.unconverged_folds:,} of {counted(result.folds, 'fold')}.")
+    if one.test.mean_absolute_error is None:
+        said.append(f"{one.learner} found no grammar for some training set, so it has no test scores.")
+    if not one.converged:
+        said.append(f"{one.learner} did not converge on all the data; 'otlearn learn' says why.")
+    if one.chosen_sigmas:
+        times = [f"{sigma:g} in {counted(n, 'fit')}" for sigma, n in Counter(one.chosen_sigmas).most_common()]
+        said.append(f"For the folds, {one.learner} chose sigma {listing(times)}.")
+    return said
+
+
+def _nested(result: Comparison) -> list[Block]:
+    if not result.likelihood_ratios:
+        return []
+    rows: list[list[Cell | str]] = [
+        [learner, ", ".join(without), number(statistic, ",.3f"), number(freedom), number(p, ".3g")]
+        for learner, without, statistic, freedom, p in result.likelihood_ratios
+    ]
+    caution = (
+        "The test takes tokens as independent. A weight held at 0 or more, or a ranking value, is dropped at the "
+        "edge of its range, where χ² is only a guide. The fits include their prior unless --sigma is inf."
+    )
+    return [Heading("Likelihood-ratio test"), Table(["learner", "without", "χ²", "df", "p"], rows), Paragraph(caution)]
+
+
+def _worst(result: Comparison, full: bool) -> list[Block]:
+    style = "#.4g" if result.data.ratings else ".4f"
+    rows: list[list[Cell | str]] = [
+        ["" if place else one.learner, input, candidate, number(observed, style), number(predicted, style)]
+        for one in result.learners
+        for place, (input, candidate, observed, predicted) in enumerate(first(one.worst, full, "", _WORST_SHOWN)[0])
+    ]
+    table = Table(["learner", "input", "candidate", "observed", "predicted"], rows)
+    return [Heading("Predicted worst when held out"), table] if rows else []
+
+
+def _settings(result: Comparison) -> str:
+    said = [f"{one.learner}: {text}." for one in result.learners if (text := settings(one))]  # type: ignore[arg-type]
+    return " ".join([f"Seed {result.seed}.", *said])
+
+
+def _flat(one: Score) -> dict[str, Any]:
+    """Ratings have no likelihood, but every comparison has those two keys."""
+    return {
+        "learner": one.learner,
+        "train_log_likelihood": None,
+        "test_log_likelihood": None,
+        **{f"train_{name}": value for name, value in one.train._asdict().items()},
+        **{f"test_{name}": value for name, value in one.test._asdict().items()},
+        **{key: getattr(one, key) for key in ("difference", "standard_error", "parameters", "aic", "bic")},
+        "unconverged_folds": one.unconverged_folds,
+    }
+
+
+def table(result: Comparison) -> Table:
+    rows = [_flat(one) | {"impossible": len(one.impossible)} for one in (*result.learners, result.baseline)]
+    return Table(list(rows[0]), [[v if isinstance(v, str) else number(v) for v in row.values()] for row in rows])
+
+
+def record(result: Comparison) -> dict[str, Any]:
+    return {
+        **{key: getattr(result, key) for key in ("cv", "by", "folds", "units", "tested", "data_points", "best")},
+        "learners": [
+            _flat(one)
+            | {key: getattr(one, key) for key in ("converged", "sampled", "chosen_sigmas", "settings")}
+            | {key: [miss._asdict() for miss in getattr(one, key)] for key in ("impossible", "worst")}
+            for one in result.learners
+        ],
+        "baseline": _flat(result.baseline),
+        "likelihood_ratios": [test._asdict() for test in result.likelihood_ratios],
+        "notes": result.notes,
+        "seed": result.seed,
+    }
