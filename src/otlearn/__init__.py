@@ -9,7 +9,41 @@ from typing import TYPE_CHECKING, Any
 from otlearn.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    pass
+    from otlearn.analysis.alignment import harmonic_alignment as harmonic_alignment
+    from otlearn.analysis.arguments import arguments as arguments
+    from otlearn.analysis.check import check as check
+    from otlearn.analysis.compare import compare as compare
+    from otlearn.analysis.gradience import gradience as gradience
+    from otlearn.analysis.parse import parse as parse
+    from otlearn.analysis.simulate import simulate as simulate
+    from otlearn.analysis.typology import typology as typology
+    from otlearn.core.data import Data as Data
+    from otlearn.core.errors import InputError as InputError
+    from otlearn.display.plot import plot as plot
+    from otlearn.display.render import render as render
+    from otlearn.display.report import report as report
+    from otlearn.examples import example as example
+    from otlearn.formats.grammar import read_grammar as read_grammar
+    from otlearn.formats.grammar import write_grammar as write_grammar
+    from otlearn.formats.read import read as read
+    from otlearn.formats.rows import from_rows as from_rows
+    from otlearn.formats.system import read_system as read_system
+    from otlearn.formats.write import write as write
+    from otlearn.grammars.base import Grammar as Grammar
+    from otlearn.grammars.hierarchy import Hierarchy as Hierarchy
+    from otlearn.grammars.linear_ot import LinearOT as LinearOT
+    from otlearn.grammars.noisy_hg import NoisyHG as NoisyHG
+    from otlearn.grammars.partial_order import PartialOrder as PartialOrder
+    from otlearn.grammars.stochastic import StochasticOT as StochasticOT
+    from otlearn.grammars.weighted import HarmonicGrammar as HarmonicGrammar
+    from otlearn.grammars.weighted import MaxEnt as MaxEnt
+    from otlearn.learners.demotion import cancel_marks as cancel_marks
+    from otlearn.learners.demotion import demote as demote
+    from otlearn.learners.fit import Fit as Fit
+    from otlearn.learners.lexicon import learn_lexicon as learn_lexicon
+    from otlearn.learners.registry import learn as learn
+    from otlearn.systems.machine import Machine as Machine
+    from otlearn.systems.system import System as System
 
 _HOMES = {
     "Data": "core.data",
@@ -52,10 +86,12 @@ _HOMES = {
 __all__ = [*_HOMES, "__version__"]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'otlearn' has no attribute '{name}'")
-    return getattr(import_module(f"otlearn.{_HOMES[name]}"), name)
+if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for a public one.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'otlearn' has no attribute '{name}'")
+        return getattr(import_module(f"otlearn.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -42,6 +42,13 @@ def test_tableaux_equal_praats_mark_for_mark(stress, corpus):
     assert rows(stress.tableaux().complete()) == rows(ot.read(corpus("stress/metrics.OTGrammar")))
 
 
+def test_a_word_too_long_to_list_is_parsed_both_ways(stress):
+    ranking = "FootBin >> FtNonfinal >> Parse >> AFL >> Main-R >> {WSP, Iambic, WFL, WFR, Main-L, AFR, Nonfinal}"
+    grammar, expected = ot.Hierarchy.parse(ranking, stress), "(L2 L) " * 9 + "(L1 L) L"
+    for side in ({"input": "L" * 21}, {"overt": "L2 L " * 9 + "L1 L L"}):
+        assert [parse.structure for parse in ot.parse(stress, grammar, **side).parses] == [expected]
+
+
 def test_the_bundled_rankings_produce_the_published_languages(stress, published):
     data = stress.tableaux()
     assert {name: spoken(data, ranking) for name, ranking in stress.languages.items()} == {

@@ -53,9 +53,10 @@ class Options:
     prior_convention: Annotated[
         str | None, Parameter(help="How --priors is read: maxent.ot (the default) or grammar-tool.")
     ] = None
-    negative_weights: Annotated[bool | None, Parameter(help="maxent, noisy-hg, linear-ot: allow weights below 0.")] = (
-        None
-    )
+    negative_weights: Annotated[
+        bool | None,
+        Parameter(help="maxent, linear-ot: allow weights below 0. noisy-hg: do not clip noisy weights at 0."),
+    ] = None
     restarts: Annotated[int | None, Parameter(help="stochastic-ot, maxent, partial-order: further random starts.")] = (
         None
     )

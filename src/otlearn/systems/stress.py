@@ -3,109 +3,148 @@
 An input is a string of light and heavy syllables, `L H L`. A candidate groups some of them into feet of one or
 two syllables, at least one foot in all. Each foot has a stressed head, and one has main stress: `(L1 H) (L2)`.
 Feet are not heard, so that candidate's overt form is `L1 H L2`.
+
+Alignment constraints are not finite-state. Once the word's length is known, though, each foot and each unfooted
+syllable earns marks of its own, so a word's candidates are still the paths of a small lattice.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, product
 from typing import NamedTuple
 
 from otlearn.core.errors import InputError, LimitError
+from otlearn.core.names import bare
 from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.systems.alphabet import Alphabet
+from otlearn.systems.candidates import MAX_INPUTS, Candidates, Description, Listed
+from otlearn.systems.lattice import Edge, Lattice, trimmed
+from otlearn.systems.machine import END, NOTHING, Arc, Step
 from otlearn.systems.system import System
 
-MAX_SYLLABLES = 10
+MAX_SYLLABLES = 1_000
+_LISTED_SYLLABLES = 8
+"""Up to this length a list of candidates yields its contenders sooner than a lattice does."""
 
 
-class Foot(NamedTuple):
-    first: int
-    last: int
-    head: int
+class Unit(NamedTuple):
+    """A foot, or one unfooted syllable, with the numbers of syllables before and after it."""
 
-
-class Word(NamedTuple):
     weights: str
-    feet: tuple[Foot, ...]
-    main: Foot
+    before: int
+    after: int
+    head: int | None = None
+    main: bool = False
 
-    def syllables(self) -> list[str]:
-        written = list(self.weights)
-        for foot in self.feet:
-            written[foot.head] += "1" if foot == self.main else "2"
-        return written
+    @property
+    def is_foot(self) -> bool:
+        return self.head is not None
 
-    def __str__(self) -> str:
-        written = self.syllables()
-        for foot in self.feet:
-            written[foot.first] = "(" + written[foot.first]
-            written[foot.last] += ")"
-        return " ".join(written)
-
-    def after(self, foot: Foot) -> int:
-        """How many syllables follow a foot."""
-        return len(self.weights) - 1 - foot.last
+    def step(self) -> Step:
+        stress = "1" if self.main else "2"
+        overt = " ".join(weight + stress * (place == self.head) for place, weight in enumerate(self.weights))
+        return Step(" ".join(self.weights), overt, " " * bool(self.before) + (f"({overt})" if self.is_foot else overt))
 
 
-CONSTRAINTS: dict[str, Callable[[str, Word], float]] = {
-    "WSP": lambda _, word: word.weights.count("H") - sum(word.weights[foot.head] == "H" for foot in word.feet),
-    "FtNonfinal": lambda _, word: sum(foot.head == foot.last for foot in word.feet),
-    "Iambic": lambda _, word: sum(foot.head != foot.last for foot in word.feet),
-    "Parse": lambda _, word: len(word.weights) - sum(foot.last - foot.first + 1 for foot in word.feet),
-    "FootBin": lambda _, word: sum(word.weights[foot.first : foot.last + 1] == "L" for foot in word.feet),
-    "WFL": lambda _, word: int(word.feet[0].first > 0),
-    "WFR": lambda _, word: int(word.after(word.feet[-1]) > 0),
-    "Main-L": lambda _, word: word.main.first,
-    "Main-R": lambda _, word: word.after(word.main),
-    "AFL": lambda _, word: sum(foot.first for foot in word.feet),
-    "AFR": lambda _, word: sum(map(word.after, word.feet)),
-    "Nonfinal": lambda _, word: int(word.after(word.feet[-1]) == 0),
+CONSTRAINTS: dict[str, Callable[[Unit], int]] = {
+    "WSP": lambda unit: sum(weight == "H" for place, weight in enumerate(unit.weights) if place != unit.head),
+    "FtNonfinal": lambda unit: unit.head == len(unit.weights) - 1,
+    "Iambic": lambda unit: unit.head == len(unit.weights) - 2,
+    "Parse": lambda unit: not unit.is_foot,
+    "FootBin": lambda unit: unit.is_foot and unit.weights == "L",
+    "WFL": lambda unit: not unit.is_foot and not unit.before,
+    "WFR": lambda unit: not unit.is_foot and not unit.after,
+    "Main-L": lambda unit: unit.main * unit.before,
+    "Main-R": lambda unit: unit.main * unit.after,
+    "AFL": lambda unit: unit.is_foot * unit.before,
+    "AFR": lambda unit: unit.is_foot * unit.after,
+    "Nonfinal": lambda unit: unit.is_foot and not unit.after,
 }
 
 
-def _footings(start: int, length: int) -> Iterator[tuple[Foot, ...]]:
-    """Every way to foot the syllables from `start` on, the one with no feet included."""
-    if start >= length:
-        yield ()
-        return
-    yield from _footings(start + 1, length)
-    for foot in (Foot(start, start, start), Foot(start, start + 1, start), Foot(start, start + 1, start + 1)):
-        if foot.last < length:
-            yield from ((foot, *rest) for rest in _footings(foot.last + 1, length))
+def _units(word: str, start: int) -> Iterator[Unit]:
+    """Everything that can begin at one syllable."""
+    yield Unit(word[start], start, len(word) - start - 1)
+    for end in range(start + 1, min(start + 2, len(word)) + 1):
+        for head, main in product(range(end - start), (True, False)):
+            yield Unit(word[start:end], start, len(word) - end, head, main)
 
 
-def _gen(input: str) -> Iterator[Word]:
-    if not re.fullmatch("[LH]( ?[LH])*", input):
-        raise InputError(f"'{input}' is not a string of the syllables L and H, such as 'L H L'.")
-    weights = input.replace(" ", "")
-    if len(weights) > MAX_SYLLABLES:
-        raise LimitError(f"The word has {len(weights)} syllables, and the limit is {MAX_SYLLABLES}.")
-    return (Word(weights, feet, main) for feet in _footings(0, len(weights)) for main in feet)
+class Syllables(Alphabet):
+    """Forms are written with spaces between their syllables."""
+
+    def spell(self, segments: Iterable[str]) -> str:
+        return " ".join(filter(None, segments))
 
 
-def _overt(word: Word) -> str:
-    return " ".join(word.syllables())
+SYLLABLES = Syllables(["L", "H", "L1", "H1", "L2", "H2"])
 
 
-def _underlying(overt: str) -> list[str]:
-    return [re.sub("[12]", "", overt)] if re.fullmatch("[LH][12]?( [LH][12]?)*", overt) else []
+class Feet:
+    """GEN."""
 
+    endless = False
 
-def _inputs_up_to(length: int) -> Iterator[str]:
-    return (" ".join(word) for size in range(2, length + 1) for word in product("LH", repeat=size))
+    def segments(self, form: str) -> tuple[str, ...]:
+        return SYLLABLES.read(form)
+
+    def spell(self, segments: Iterable[str]) -> str:
+        return SYLLABLES.spell(segments)
+
+    def input(self, text: str) -> str:
+        if not re.fullmatch("[LH]+", word := bare(text).replace(" ", "")):
+            raise InputError(f"'{text[:40]}' is not a string of the syllables L and H, such as 'L H L'.")
+        if len(word) > MAX_SYLLABLES:
+            raise LimitError(f"The word has {len(word):,} syllables, and the limit is {MAX_SYLLABLES:,}.")
+        return self.spell(word)
+
+    def inputs_up_to(self, max_length: int) -> list[str]:
+        words = (word for length in range(2, max_length + 1) for word in product("LH", repeat=length))
+        return list(map(self.spell, islice(words, MAX_INPUTS + 1)))
+
+    def reach(self, overt: str) -> None:
+        return None
+
+    def sources(self, overt: str, max_length: int | None = None, max_deletions: int | None = None) -> list[str]:
+        weights = [syllable[0] for syllable in self.segments(overt)]
+        return (
+            [self.spell(weights)]
+            if len(weights) <= (max_length or len(weights)) and self.candidates(None, overt)
+            else []
+        )
+
+    def candidates(self, input: str | None = None, overt: str | None = None) -> Candidates:
+        """A node is a number of syllables read, doubled, plus 1 once the main foot is among them."""
+        heard = None if overt is None else self.segments(overt)
+        word = self.input(input or "".join(syllable[0] for syllable in heard or "L")).replace(" ", "")
+        if heard is not None and len(heard) != len(word):
+            return Listed([])
+        edges: list[Edge] = [(2 * len(word) + 1, END, Arc(NOTHING, (0,) * len(CONSTRAINTS), END))]
+        reached = {0}
+        for start in range(len(word)):
+            for unit in _units(word, start):
+                step, end = unit.step(), start + len(unit.weights)
+                if heard is None or self.spell(heard[start:end]) == step.overt:
+                    arc = Arc(step, tuple(int(constraint(unit)) for constraint in CONSTRAINTS.values()), 0)
+                    for had_main in range(1 if unit.main else 2):
+                        if 2 * start + had_main in reached:
+                            reached.add(target := 2 * end + had_main + unit.main)
+                            edges.append((2 * start + had_main, target, arc))
+        if edges[0][0] not in reached:
+            return Listed([])
+        lattice = Lattice(trimmed(edges), SYLLABLES, 2, f"/{self.spell(word[:20])}/", self.endless)
+        return Listed(lattice.every(0)) if len(word) <= _LISTED_SYLLABLES else lattice
+
+    def described(self, input: str | None, structure: str) -> list[Description]:
+        parses = self.candidates(input, re.sub("[()]", " ", bare(structure))).every(0)
+        return [parse for parse in parses if parse.structure.replace(" ", "") == bare(structure).replace(" ", "")]
 
 
 def stress_system(rankings: str) -> System:
     """The system, with its languages given one ranking a line. Lines that begin with # are comments."""
-    system = System.from_functions(
-        _gen,
-        CONSTRAINTS,
-        inputs=[*_inputs_up_to(5), " ".join("L" * 6), " ".join("L" * 7)],
-        overt=_overt,
-        underlying=_underlying,
-        inputs_up_to=_inputs_up_to,
-        faithfulness=(),
-        source="example:stress",
-    )
+    gen = Feet()
+    inputs = [*gen.inputs_up_to(5), "L" * 6, "L" * 7]
+    system = System(gen, list(CONSTRAINTS), inputs=inputs, faithfulness=(), source="example:stress")
     lines = [line for line in rankings.splitlines() if not line.startswith("#")]
     system.languages = {str(number): Hierarchy.parse(line, system) for number, line in enumerate(lines, 1)}
     return system

@@ -17,12 +17,16 @@ def input_name(data: Data, form: Outcome) -> str:
     return listing([data.inputs[tableau] for tableau in form.tableaux], "or")
 
 
-def frequency_blocks(data: Data, probabilities: Floats, log_likelihood: float | None, full: bool) -> list[Block]:
+def frequency_blocks(
+    data: Data, probabilities: Floats, log_likelihood: float | None, full: bool, sampled: bool = False
+) -> list[Block]:
     """The measures of fit, and the table. Cut short, it shows the inputs that are predicted worst."""
     groups = outcomes(data, probabilities)
     likelihood = "undefined, as an attested form has probability 0"
+    if sampled:
+        likelihood = "unknown, as an attested form never came out in the sample"
     if log_likelihood is not None and log_likelihood > float("-inf"):
-        likelihood = number(log_likelihood, ",.3f").text
+        likelihood = "about " * sampled + number(log_likelihood, ",.3f").text
     summary = (
         f"Log likelihood {likelihood} (ceiling {number(ceiling(data), ',.3f').text}). "
         f"Mean absolute error {mean_absolute_error(groups):.2%}."

@@ -22,7 +22,8 @@ def blocks(prediction: Prediction, full: bool) -> list[Block]:
         right = np.count_nonzero(observation_probabilities(data, chances))
         result.append(Paragraph(f"It produces {right:,} of {counted(len(data.observations), 'attested form')}."))
     elif data.observations:
-        result += [*frequency_blocks(data, chances, log_likelihood(data, chances), full), Heading("Tableaux")]
+        sampled = prediction.standard_errors is not None
+        result += [*frequency_blocks(data, chances, log_likelihood(data, chances), full, sampled), Heading("Tableaux")]
     return result + tableau_blocks(prediction, full)
 
 
