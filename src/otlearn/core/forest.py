@@ -93,7 +93,7 @@ def _digest(array: Floats | Ints) -> Hashable:
     return array.shape, hashlib.sha256(np.ascontiguousarray(array)).digest()
 
 
-def _patterns(data: Data) -> Floats:
+def patterns(data: Data) -> Floats:
     """Each violation replaced by the number of smaller values that its constraint has in its tableau."""
     ranks = np.empty(data.violations.shape)
     for column, marks in enumerate(data.violations.T):
@@ -104,12 +104,12 @@ def _patterns(data: Data) -> Floats:
 
 
 def _grow(data: Data, wanted: Mapping[int, int]) -> Forest:
-    patterns, offsets = _patterns(data), data.offsets.tolist()
+    ranks, offsets = patterns(data), data.offsets.tolist()
     graphs: list[_Graph] = []
     places: dict[Hashable, int] = {}
     graph_of, spent = np.full(len(data.inputs), -1), 0
     for tableau, rows in wanted.items():
-        pattern = patterns[offsets[tableau] : offsets[tableau + 1]]
+        pattern = ranks[offsets[tableau] : offsets[tableau + 1]]
         key = _digest(pattern), rows
         if key not in places:
             budget = MAX_NODES if spent < MAX_TOTAL_NODES else SMALL_GRAPH

@@ -35,7 +35,13 @@ def check_noise(noise: float) -> float:
     return float(noise)
 
 
-def _drawn_together(values: Floats) -> Floats:
+def sampling_errors(chances: Floats, samples: int) -> Floats:
+    """Standard errors, with two wins and two losses added so that a form never drawn does not seem impossible."""
+    padded = (chances * samples + 2) / (samples + 4)
+    return np.sqrt(padded * (1 - padded) / samples)
+
+
+def drawn_together(values: Floats) -> Floats:
     """Values that give the same probabilities, from 0 up, with no gap wider than matters."""
     order = np.argsort(values)
     near = np.zeros(len(values))
@@ -48,7 +54,7 @@ def integrate(graphs: Forest, values: Floats, worth: Floats | None = None) -> tu
     from otlearn.kernels.stochastic import sweep
 
     arrays = graphs.node_offsets, graphs.edge_offsets, graphs.constraints, graphs.targets
-    return sweep(_drawn_together(values), *arrays, np.empty(0) if worth is None else worth.copy())
+    return sweep(drawn_together(values), *arrays, np.empty(0) if worth is None else worth.copy())
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,9 +84,7 @@ class StochasticOT(NumericGrammar):
         if not len(sampled):
             return Prediction(self, data, shares(chances, data.offsets))
         chances = shares(chances + _sampled_wins(data, sampled, values, seed), data.offsets)
-        # Two wins and two losses are added, so that a form that was never drawn does not seem certain.
-        padded = (chances * SAMPLES + 2) / (SAMPLES + 4)
-        errors = np.sqrt(padded * (1 - padded) / SAMPLES) * (graphs.graph_of < 0)[data.tableau_of]
+        errors = sampling_errors(chances, SAMPLES) * (graphs.graph_of < 0)[data.tableau_of]
         warning = (
             f"The probabilities for {listing([data.inputs[tableau] for tableau in sampled], most=3)} come from "
             f"{SAMPLES:,} sampled evaluations, with standard errors up to {errors.max():.2g}: there are too many "
@@ -92,7 +96,7 @@ class StochasticOT(NumericGrammar):
 def _sampled_wins(data: Data, tableaux: Ints, values: Floats, seed: int) -> Floats:
     from otlearn.kernels.stochastic import count_winners
 
-    random, wins, values = generator(seed), np.zeros(len(data.candidates)), _drawn_together(values)
+    random, wins, values = generator(seed), np.zeros(len(data.candidates)), drawn_together(values)
     for _ in range(SAMPLES // _SAMPLES_AT_ONCE):
         rankings = np.argsort(-random.normal(values, size=(_SAMPLES_AT_ONCE, len(values))), axis=1)
         for tableau in tableaux:

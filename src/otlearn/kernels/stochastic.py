@@ -17,31 +17,53 @@ from otlearn.kernels.jit import kernel
 
 _DENSITY = 8
 """Lattice points in one noise deviation."""
-_MARGIN = 7 * _DENSITY
-"""How far past the highest and the lowest value anything happens."""
-_REACH = 37 * _DENSITY
-"""How far below a value its Φ stays within the range of a float."""
-_CERTAIN = 9 * _DENSITY
-"""How far above a value its Φ rounds to 1."""
+_BLOCK = 32
+"""Windows are whole blocks of points, so that vectorized loops leave no remainder."""
+_MARGIN = 52
+"""How many points past the highest and the lowest value anything happens."""
+_REACH = 10 * _BLOCK
+"""How many points from a value its normal curve stays within the range of a float."""
 _TINY = 1e-300
+
+_Graph = tuple[int, Ints, Ints, Ints, Ints, Ints]
+_Normal = tuple[Ints, Floats, Floats, Floats]
+_Curves = tuple[Floats, Floats, Floats]
 
 # Inner loops index slices from 0, which is what lets the compiler vectorize them.
 _vectorized = kernel(fastmath={"reassoc", "contract", "nsz"})
+_inlined = kernel(fastmath={"reassoc", "contract", "nsz"}, forceinline=True)
+
+
+@_inlined
+def _block(point: float) -> int:
+    """The first point of the block that holds a point."""
+    return math.floor(point / _BLOCK) * _BLOCK
+
+
+@_inlined
+def _dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total / _DENSITY
 
 
 @_vectorized
-def _normal_tables(values: Floats, places: Ints, first: int, last: int) -> tuple[Floats, Floats, Floats]:
-    """Each constraint's Φ, its hazard and the hazard's derivative by the value, around its place."""
-    cdf = np.ones((len(values), 2 * _REACH + _MARGIN + _CERTAIN))
+def _normal_tables(values: Floats) -> tuple[Ints, Floats, Floats, Floats]:
+    """For each constraint: the point where its tables begin, Φ, the hazard, and its derivative by the value."""
+    begin, cdf = np.zeros(len(values), np.int64), np.ones((len(values), 2 * _REACH))
     hazard, slope = np.zeros(cdf.shape), np.zeros(cdf.shape)
+    end = _block(values.max() * _DENSITY + _MARGIN) + _BLOCK
     for c in range(len(values)):
-        for point in range(max(first, places[c] - _REACH), min(last, places[c] + _REACH)):
-            i, z = point - places[c] + _REACH, point / _DENSITY - values[c]
-            if i < _REACH + _CERTAIN:
+        begin[c] = _block(values[c] * _DENSITY + _BLOCK / 2) - _REACH
+        for i in range(max(0, _block(-_MARGIN) - begin[c]), min(2 * _REACH, end - begin[c])):
+            z = (begin[c] + i) / _DENSITY - values[c]
+            if z < 9:
                 cdf[c, i] = math.erfc(-z / math.sqrt(2)) / 2
-            hazard[c, i] = math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / cdf[c, i]
-            slope[c, i] = hazard[c, i] * (z + hazard[c, i])
-    return cdf, hazard, slope
+            if cdf[c, i] > _TINY:
+                hazard[c, i] = math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / cdf[c, i]
+                slope[c, i] = hazard[c, i] * (z + hazard[c, i])
+    return begin, cdf, hazard, slope
 
 
 @_vectorized
@@ -62,130 +84,141 @@ def _cells(padded: Floats, cells: Floats) -> None:
 
 
 @_vectorized
+def _windows(values: Floats, begin: Ints, edges: Ints, constraints: Ints, low: Ints, high: Ints) -> None:
+    """The points at which each node's window starts and ends. A leaf's is empty, and below all others."""
+    least = np.inf
+    for edge in range(edges[0], edges[1]):
+        least = min(least, values[constraints[edge]])
+    for node in range(len(edges) - 1):
+        low[node] = high[node] = -_REACH
+        if edges[node] < edges[node + 1]:
+            top = constraints[edges[node]]
+            for edge in range(edges[node], edges[node + 1]):
+                top = constraints[edge] if values[constraints[edge]] > values[top] else top
+            low[node] = max(begin[top], _block(least * _DENSITY - _MARGIN))
+            high[node] = _block(values[top] * _DENSITY + _MARGIN) + _BLOCK
+
+
+@_vectorized
 def sweep(
     values: Floats, node_offsets: Ints, edge_offsets: Ints, constraints: Ints, targets: Ints, worth: Floats
 ) -> tuple[Floats, Floats]:
     """The probability of each leaf; and, given each leaf's `worth`, the gradient of the expected worth.
 
-    With `worth` empty the gradient is skipped. The least value is 0, and no gap is far beyond the reach.
+    The least value must be 0. `worth` is written to, and if it is empty the gradient is skipped.
     """
-    places = (values * _DENSITY + 0.5).astype(np.int64)
-    cdf, hazard, slope = _normal_tables(values, places, -_MARGIN, places.max() + _MARGIN)
+    normal = _normal_tables(values)
     mass, gradient = np.zeros(len(edge_offsets) - 1), np.zeros(len(values))
     largest = 0
     for graph in range(len(node_offsets) - 1):
         largest = max(largest, node_offsets[graph + 1] - node_offsets[graph])
-    width = min(_REACH, places.max() + _MARGIN) + _MARGIN
-    low, size = np.zeros(largest, np.int64), np.zeros(largest, np.int64)
-    inflow = np.empty((largest, width))
+    width = min(_REACH, _block(values.max() * _DENSITY) + 3 * _BLOCK) + 3 * _BLOCK
+    low, high = np.zeros(largest, np.int64), np.zeros(largest, np.int64)
     kept = largest if len(worth) else 1
-    below, present, expected = np.empty((kept, width)), np.empty((kept, width)), np.empty((kept, width))
-    padded, cells, outflow = np.zeros(width + 10), np.empty(width + 3), np.empty(width)
-
+    curves = np.empty((largest, width)), np.empty((kept, width)), np.empty((kept, width))
     for graph in range(len(node_offsets) - 1):
         root, end = node_offsets[graph], node_offsets[graph + 1]
-        floor = places.max()
-        for edge in range(edge_offsets[root], edge_offsets[root + 1]):
-            floor = min(floor, places[constraints[edge]])
-        for node in range(root, end):
-            top = -1
-            for edge in range(edge_offsets[node], edge_offsets[node + 1]):
-                top = max(top, places[constraints[edge]])
-            low[node - root] = max(top - _REACH, floor - _MARGIN)
-            size[node - root] = top + _MARGIN - low[node - root] if top >= 0 else 0
-            inflow[node - root, : size[node - root]] = 0
-
-        # Downward. `mass` gathers what reaches a node above its window, which for a leaf is everything.
-        mass[root] = 1
-        for node in range(root, end):
-            s = node - root
-            n = size[s]
-            if n == 0 or (mass[node] == 0 and not inflow[s, :n].any()):
-                size[s] = 0
-                continue
-            under, here, arriving = below[s % kept, :n], present[s % kept, :n], inflow[s, :n]
-            under[:] = 1
-            for edge in range(edge_offsets[node], edge_offsets[node + 1]):
-                c = constraints[edge]
-                shift = low[s] - places[c] + _REACH
-                if shift < _REACH + _CERTAIN:
-                    factor = cdf[c, shift:]
-                    for i in range(n):
-                        under[i] *= factor[i]
-            for i in range(n):
-                padded[i + 3] = arriving[i] / under[i] if under[i] > _TINY else 0.0
-            padded[n + 3 : n + 10] = 0
-            _cells(padded, cells[: n + 3])
-            total = mass[node] + cells[n] + cells[n + 1] + cells[n + 2]
-            for i in range(n - 1, -1, -1):
-                total += cells[i]
-                here[i] = max(total, 0.0) * under[i]
-            for edge in range(edge_offsets[node], edge_offsets[node + 1]):
-                c, t = constraints[edge], targets[edge] - root
-                reached = min(n, places[c] + _REACH - low[s])
-                if reached <= 0:
-                    continue
-                rate = hazard[c, low[s] - places[c] + _REACH :]
-                shared = min(reached, max(0, low[t] + size[t] - low[s])) if size[t] else 0
-                into = inflow[t, low[s] - low[t] :]
-                for i in range(shared):
-                    into[i] += here[i] * rate[i]
-                higher, rate = here[shared:reached], rate[shared:]
-                total = 0.0
-                for i in range(len(higher)):
-                    total += higher[i] * rate[i]
-                mass[t + root] += total / _DENSITY
-        if not len(worth):
-            continue
-
-        # Upward. `expected` is the worth to come, given the node and t; above the window it is `worth`.
-        for node in range(end - 1, root - 1, -1):
-            s = node - root
-            n = size[s]
-            if n == 0:
-                continue
-            under, here, arriving, ahead = below[s, :n], present[s, :n], inflow[s, :n], expected[s, :n]
-            outflow[:n] = 0
-            for edge in range(edge_offsets[node], edge_offsets[node + 1]):
-                c, t = constraints[edge], targets[edge] - root
-                reached = min(n, places[c] + _REACH - low[s])
-                if reached <= 0:
-                    continue
-                shift = low[s] - places[c] + _REACH
-                rate, change, later = hazard[c, shift:], slope[c, shift:], expected[t, low[s] - low[t] :]
-                shared = min(reached, max(0, low[t] + size[t] - low[s])) if size[t] else 0
-                total = 0.0
-                for i in range(shared):
-                    outflow[i] += rate[i] * later[i]
-                    total += here[i] * change[i] * later[i]
-                out, higher, rate, change = outflow[shared:], here[shared:reached], rate[shared:], change[shared:]
-                final = worth[t + root]
-                for i in range(len(higher)):
-                    out[i] += rate[i] * final
-                    total += higher[i] * change[i] * final
-                gradient[c] += total / _DENSITY
-            for i in range(n):
-                padded[i + 3] = outflow[i] * under[i]
-            padded[n + 3 : n + 7] = 0
-            _cells(padded, cells[:n])
-            total = 0.0
-            for i in range(n):
-                ahead[i] = total
-                total += cells[i]
-            worth[node] = total
-            for i in range(n):
-                ahead[i] = ahead[i] / under[i] if under[i] > _TINY else 0.0
-                outflow[i] = arriving[i] * ahead[i] - here[i] * outflow[i]
-            for edge in range(edge_offsets[node], edge_offsets[node + 1]):
-                c = constraints[edge]
-                reached = min(n, places[c] + _REACH - low[s])
-                if reached > 0:
-                    rate = hazard[c, low[s] - places[c] + _REACH :]
-                    total = 0.0
-                    for i in range(reached):
-                        total += rate[i] * outflow[i]
-                    gradient[c] += total / _DENSITY
+        edges = edge_offsets[root : end + 1]
+        _windows(values, normal[0], edges, constraints, low, high)
+        _downward((root, edges, constraints, targets, low, high), normal, curves, mass[root:end])
+        if len(worth):
+            _upward((root, edges, constraints, targets, low, high), normal, curves, worth[root:end], gradient)
     return mass, gradient
+
+
+@_vectorized
+def _downward(graph: _Graph, normal: _Normal, curves: _Curves, mass: Floats) -> None:
+    """Fill in the curves. `mass` gathers what reaches a node above its window, which for a leaf is everything."""
+    root, edges, constraints, targets, low, high = graph
+    begin, cdf, hazard, _ = normal
+    inflows, belows, presents = curves
+    width = inflows.shape[1]
+    padded, cells, ones = np.zeros(width + 10), np.empty(width + 3), np.ones(width)
+    for node in range(len(mass)):
+        inflow = inflows[node]
+        for i in range(high[node] - low[node]):
+            inflow[i] = 0
+    mass[0] = 1
+    for node in range(len(mass)):
+        n, row = high[node] - low[node], min(node, len(belows) - 1)
+        inflow, below, present = inflows[node], belows[row], presents[row]
+        if n == 0 or (mass[node] == 0 and _dot(inflow[:n], ones) == 0):
+            high[node] = low[node]
+            continue
+        for i in range(n):
+            below[i] = 1
+        for edge in range(edges[node], edges[node + 1]):
+            c = constraints[edge]
+            factor = cdf[c, low[node] - begin[c] :]
+            for i in range(min(n, len(factor))):
+                below[i] *= factor[i]
+        for i in range(n):
+            padded[i + 3] = inflow[i] / below[i] if below[i] > _TINY else 0.0
+        padded[n + 3 : n + 10] = 0
+        _cells(padded, cells[: n + 3])
+        total = mass[node] + cells[n] + cells[n + 1] + cells[n + 2]
+        for i in range(n - 1, -1, -1):
+            total += cells[i]
+            cells[i] = total
+        for i in range(n):
+            present[i] = max(cells[i], 0.0) * below[i]
+        for edge in range(edges[node], edges[node + 1]):
+            c, target = constraints[edge], targets[edge] - root
+            rate = hazard[c, low[node] - begin[c] :]
+            reached = min(n, len(rate))
+            shared = min(reached, max(0, high[target] - low[node]))
+            into = inflows[target, low[node] - low[target] :]
+            for i in range(shared):
+                into[i] += present[i] * rate[i]
+            if shared < reached:
+                mass[target] += _dot(present[shared:reached], rate[shared:])
+
+
+@_vectorized
+def _upward(graph: _Graph, normal: _Normal, curves: _Curves, worth: Floats, gradient: Floats) -> None:
+    """Add one graph's gradient. Each node's inflow gives way to the worth that is expected there at t.
+
+    Above its window a node's expected worth is constant, and is put in `worth`.
+    """
+    root, edges, constraints, targets, low, high = graph
+    begin, _, hazard, slope = normal
+    inflows, belows, presents = curves
+    width = inflows.shape[1]
+    padded, cells, outflow = np.zeros(width + 10), np.empty(width), np.empty(width)
+    for node in range(len(worth) - 1, -1, -1):
+        n = high[node] - low[node]
+        if n == 0:
+            continue
+        inflow, below, present = inflows[node], belows[node], presents[node]
+        for i in range(n):
+            outflow[i] = 0
+        for edge in range(edges[node], edges[node + 1]):
+            c, target = constraints[edge], targets[edge] - root
+            rate, change = hazard[c, low[node] - begin[c] :], slope[c, low[node] - begin[c] :]
+            reached = min(n, len(rate))
+            shared = min(reached, max(0, high[target] - low[node]))
+            expected, final, total = inflows[target, low[node] - low[target] :], worth[target], 0.0
+            for i in range(shared):
+                outflow[i] += rate[i] * expected[i]
+                total += present[i] * change[i] * expected[i]
+            out, rate = outflow[shared:], rate[shared:]
+            for i in range(reached - shared):
+                out[i] += rate[i] * final
+            gradient[c] += total / _DENSITY + final * _dot(present[shared:reached], change[shared:])
+        for i in range(n):
+            padded[i + 3] = outflow[i] * below[i]
+        padded[n + 3 : n + 10] = 0
+        _cells(padded, cells[:n])
+        total = 0.0
+        for i in range(n):
+            cells[i], total = total, total + cells[i]
+        worth[node] = total
+        for i in range(n):
+            ahead = cells[i] / below[i] if below[i] > _TINY else 0.0
+            inflow[i], outflow[i] = ahead, inflow[i] * ahead - present[i] * outflow[i]
+        for edge in range(edges[node], edges[node + 1]):
+            c = constraints[edge]
+            gradient[c] += _dot(hazard[c, low[node] - begin[c] :][:n], outflow)
 
 
 @kernel()

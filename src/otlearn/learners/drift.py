@@ -15,7 +15,7 @@ from otlearn.core.arrays import Floats
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import listing
 from otlearn.core.progress import progress
-from otlearn.grammars.stochastic import _drawn_together as drawn_together
+from otlearn.grammars.stochastic import drawn_together
 from otlearn.learners.arena import Arena
 from otlearn.learners.causes import ADVICE, Cause, bounded_forms, explain_bounding, explain_drift
 from otlearn.learners.run import Rules, Run
