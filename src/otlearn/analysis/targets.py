@@ -1,0 +1,200 @@
+"""The languages that an experiment's learners are set, as observations on one shared list of tableaux."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from otlearn.analysis.entrants import Entrant, for_all
+from otlearn.core.data import Data, Observation
+from otlearn.core.errors import InputError, LimitError
+from otlearn.core.names import bare, normal
+from otlearn.grammars.base import Grammar, generator
+from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.systems.forms import Form, as_forms, at
+from otlearn.systems.system import System
+from otlearn.systems.tableaux import Generated
+
+MAX_LANGUAGES = 20_000
+
+Languages = Mapping[str, Grammar | Iterable[Sequence[Any]]] | str | int | None
+_Given = Grammar | list[Form]
+
+
+class Target(NamedTuple):
+    """A language: all that a learner is told of it."""
+
+    name: str
+    observations: tuple[Observation, ...]
+
+
+class Forms:
+    """What a learner can be told of each row: its overt form, or with `full_structure` the row itself."""
+
+    def __init__(self, data: Data, full_structure: bool, system: System | None = None) -> None:
+        self.data, self.system = data, system
+        groups: dict[object, list[int]] = {}
+        for row, tableau in enumerate(data.tableau_of.tolist()):
+            hidden = not full_structure and data.overt[row] != data.candidates[row]
+            groups.setdefault((tableau, data.overt[row]) if hidden else row, []).append(row)
+        self.of_row = {row: rows for rows in map(tuple, groups.values()) for row in rows}
+
+    def by_tableau(self) -> list[list[tuple[int, ...]]]:
+        """Each tableau's forms, as sets of rows."""
+        every = range(len(self.data.inputs))
+        return [list(dict.fromkeys(self.of_row[row] for row in self.data.rows(tableau))) for tableau in every]
+
+    def observations(self, language: _Given) -> tuple[Observation, ...]:
+        """A grammar's winners, or some forms given as text."""
+        totals: dict[tuple[int, ...], float] = {}
+        if isinstance(language, Grammar):
+            totals = {self.of_row[row]: 1.0 for row in _winners(self.data, language)}
+        else:
+            for form in language:
+                with at(form.place):
+                    for rows in map(tuple, self._find(form)):
+                        totals[rows] = totals.get(rows, 0.0) + form.frequency
+        return tuple(Observation(*item) for item in totals.items() if item[1])
+
+    def _find(self, form: Form) -> Iterable[list[int]]:
+        key = bare(form.input or ""), bare(form.overt)
+        if key not in self._written and self.system is not None:  # It may know other spellings.
+            alone = self.system.tableaux([(form.input, form.overt)])
+            key = bare(alone.inputs[0]), bare(alone.overt[alone.observations[0].rows[0]])
+        if key in self._written:
+            return self._written[key].values()
+        if key[0] not in map(bare, self.data.inputs):
+            raise InputError(f"There is no tableau for the input '{form.input}'.")
+        raise InputError(f"No candidate of the input {form.input} has the overt form '{form.overt}'.")
+
+    @cached_property
+    def _written(self) -> dict[tuple[str, str], dict[int, list[int]]]:
+        """The rows in each tableau, by input and overt form, or else by input and structure."""
+        written: dict[tuple[str, str], dict[int, list[int]]] = {}
+        inputs = [bare(name) for name in self.data.inputs]
+        for texts in (self.data.candidates, self.data.overt):
+            found: dict[tuple[str, str], dict[int, list[int]]] = {}
+            for row, tableau in enumerate(self.data.tableau_of.tolist()):
+                found.setdefault((inputs[tableau], bare(texts[row])), {}).setdefault(tableau, []).append(row)
+            written |= found
+        return written
+
+
+def targets(
+    source: Data | System,
+    languages: Languages,
+    named: Sequence[Entrant],
+    *,
+    noisy: bool,
+    full_structure: bool,
+    seed: int,
+) -> tuple[Forms, list[Target]]:
+    """The tableaux, with no observations, and each language's observations on them."""
+    given = _checked(languages) if isinstance(languages, Mapping) else {}
+    if isinstance(source, System):
+        inputs = [form.input or "" for one in given.values() if isinstance(one, list) for form in one]
+        source = source.tableaux(inputs=dict.fromkeys(inputs) or None)
+    if not isinstance(source, Data):
+        raise InputError("simulate() takes a System, or Data from read() or from_rows().")
+    origin = source.origin if isinstance(source.origin, Generated) else None
+    system = origin.system if origin else None
+    data = source
+    if system and not system.gen.endless:
+        data = replace(data.complete(), origin=None)
+    if languages is None and data.observations:
+        data = for_all(data.complete() if noisy else data, named)
+        forms = Forms(replace(data, observations=(), ratings=()), full_structure)
+        return forms, [_categorical(data, Target("data", data.observations))]
+    given = given or _generated(data, system, languages, seed)
+    if origin and data.contenders_only:
+        given = {name: _spoken(data, language, full_structure) for name, language in given.items()}
+        data = _with_parses(data, origin, given.values())
+    data = replace(for_all(data.complete() if noisy else data, named), observations=(), ratings=(), proportions=False)
+    forms = Forms(data, full_structure, system)
+    return forms, [_categorical(data, Target(name, forms.observations(language))) for name, language in given.items()]
+
+
+def _checked(languages: Mapping[str, Any]) -> dict[str, _Given]:
+    _check_count(len(languages))
+    given: dict[str, _Given] = {}
+    for name, language in languages.items():
+        if not isinstance(language, Grammar | Iterable):
+            raise InputError(f"Language {name} must be a grammar, or a list of (input, overt) pairs.")
+        given[normal(str(name))] = language = language if isinstance(language, Grammar) else as_forms(language)
+        if isinstance(language, list) and not all(form.input for form in language):
+            raise InputError(f"Language {name} has a form with no input.")
+    if len(given) < len(languages):
+        raise InputError("Two languages have the same name.")
+    return given
+
+
+def _check_count(languages: int) -> None:
+    if languages < 1:
+        raise InputError("There must be at least one language.")
+    if languages > MAX_LANGUAGES:
+        raise LimitError(f"There are {languages:,} languages, and the limit is {MAX_LANGUAGES:,}.")
+
+
+def _generated(data: Data, system: System | None, languages: Languages, seed: int) -> dict[str, _Given]:
+    if languages is None and system and system.languages:
+        return dict(system.languages)
+    grammars: list[Grammar]
+    if languages == "typology":
+        from otlearn.analysis.typology import typology
+
+        grammars = [language.grammar for language in typology(data).languages]
+        _check_count(len(grammars))
+    elif isinstance(languages, int):
+        _check_count(languages)
+        random = generator(seed)
+        grammars = [_random_ranking(data, random) for _ in range(languages)]
+    else:
+        raise InputError(
+            "Say which languages to learn: --languages typology, a number of random rankings, or a file with the "
+            "columns language, input and overt (in Python, a mapping from names to grammars or forms)."
+        )
+    return {str(number): grammar for number, grammar in enumerate(grammars, 1)}
+
+
+def _random_ranking(data: Data, random: np.random.Generator) -> Hierarchy:
+    """Each place goes to any constraint that has no a priori dominator left."""
+    left, ranking = list(range(len(data.constraints))), []
+    while left:
+        dominated = {lower for higher, lower in data.apriori if higher in left}
+        free = [column for column in left if column not in dominated]
+        ranking.append(free[random.integers(len(free))])
+        left.remove(ranking[-1])
+    return Hierarchy(data.constraints[column] for column in ranking)
+
+
+def _winners(data: Data, grammar: Grammar) -> list[int]:
+    return np.flatnonzero(grammar.probabilities(data)).tolist()
+
+
+def _spoken(data: Data, language: _Given, full_structure: bool) -> list[Form]:
+    if not isinstance(language, Grammar):
+        return language
+    texts = data.candidates if full_structure else data.overt
+    return list(dict.fromkeys(Form(data.inputs[data.tableau_of[row]], texts[row]) for row in _winners(data, language)))
+
+
+def _with_parses(data: Data, origin: Generated, languages: Iterable[Any]) -> Data:
+    """An infinite GEN's tableaux again, now with the best parses of every form that will be heard."""
+    forms = {(form.input, form.overt): form for language in languages for form in language}
+    wider = origin.system.tableaux(forms.values(), inputs=data.inputs, max_insertions=origin.max_insertions)
+    return replace(wider, apriori=data.apriori, declared_faithfulness=data.declared_faithfulness)
+
+
+def _categorical(data: Data, target: Target) -> Target:
+    """The target, if success has a meaning for it."""
+    first, last = (data.tableau_of[[seen.rows[end] for seen in target.observations]] for end in (0, -1))
+    if not target.observations or (first != last).any():
+        raise InputError(f"Language {target.name} needs at least one form, and an input for each.")
+    if len(set(first.tolist())) < len(first) and replace(data, observations=target.observations).has_variation:
+        raise InputError(
+            f"In language '{target.name}' some input has several forms with different violations, and simulate "
+            "counts success only where each input has one. 'otlearn compare' tests learners on variation."
+        )
+    return target

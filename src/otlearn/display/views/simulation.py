@@ -1,0 +1,72 @@
+"""The success of learners over many languages."""
+
+from typing import Any
+
+from otlearn.analysis.runs import LIKELY, Run
+from otlearn.analysis.simulate import Rate, Simulation
+from otlearn.core.errors import counted, listing
+from otlearn.display.blocks import SHOWN, Block, Bullets, Cell, Heading, Paragraph, Table, number
+
+
+def blocks(result: Simulation, full: bool) -> list[Block]:
+    data = result.data
+    design = f"{counted(len(result.languages), 'language')}, with {counted(result.runs, 'run')} of each."
+    if result.data_noise:
+        design += f" {result.data_noise * 100:g}% of the tokens are heard as some other form."
+    criterion = f"is the only winner, or under a probabilistic grammar has a probability over {LIKELY:g}"
+    if result.zero_noise:
+        criterion = "is the only winner at zero noise"
+    shown: list[Block] = [
+        Heading("Learning experiment"),
+        Paragraph(f"{data.source}{': ' * bool(data.source)}{data.size()}."),
+        Paragraph(f"{design} A run succeeds if every attested form {criterion}."),
+        _rates(result),
+    ]
+    if any(one.median_errors is not None or one.median_tokens is not None for one in result.learners):
+        shown.append(Paragraph("Errors, and tokens up to the last error, are medians over the runs that succeeded."))
+    if failures := [_failures(one, result.runs, full) for one in result.learners if one.failed]:
+        shown.append(Bullets(failures))
+    return [*shown, Paragraph(f"Seed {result.seed}.")]
+
+
+def _rates(result: Simulation) -> Table:
+    total = len(result.languages) * result.runs
+    rows: list[list[Cell | str]] = [
+        [
+            one.learner,
+            Cell(f"{one.successes:,} of {total:,}", one.successes),
+            number(one.rate, ".1%"),
+            "{:.1%} to {:.1%}".format(*one.interval),
+            number(one.median_errors),
+            number(one.median_tokens),
+            ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in one.options.items()) or "defaults",
+        ]
+        for one in result.learners
+    ]
+    return Table(["learner", "successes", "rate", "95% interval", "errors", "tokens", "options"], rows)
+
+
+def _failures(one: Rate, runs: int, full: bool) -> str:
+    names = [name if runs == 1 else f"{name} ({counted(failed, 'run')})" for name, failed in one.failed.items()]
+    most = len(names) if full else SHOWN
+    return f"{one.learner} failed on {counted(len(names), 'language')}: {listing(names, most=most)}."
+
+
+def table(result: Simulation) -> Table:
+    rows: list[list[Cell | str]] = [
+        [learner, language, *(number(int(n) if isinstance(n, bool) else n, ".15g") for n in numbers)]
+        for learner, language, *numbers in result.rows
+    ]
+    return Table(Run._fields, rows)
+
+
+def record(result: Simulation) -> dict[str, Any]:
+    return {
+        "languages": len(result.languages),
+        "runs": result.runs,
+        "successes": result.successes,
+        "learners": [one._asdict() for one in result.learners],
+        "data_noise": result.data_noise,
+        "zero_noise": result.zero_noise,
+        "seed": result.seed,
+    }

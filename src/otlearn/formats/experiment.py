@@ -1,0 +1,61 @@
+"""`simulate`: an experiment together with its files, the languages that it reads and the runs that it saves."""
+
+import os
+from typing import Any
+
+from otlearn.analysis.entrants import Learners
+from otlearn.analysis.simulate import Plan, Simulation
+from otlearn.analysis.targets import Languages
+from otlearn.core.data import Data
+from otlearn.formats.files import PathLike
+from otlearn.formats.journal import Journal
+from otlearn.formats.languages import read_languages
+from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.systems.system import System
+
+
+def simulate(
+    source: Data | System,
+    learners: Learners,
+    *,
+    languages: Languages | PathLike = None,
+    runs: int = 1,
+    data_noise: float = 0.0,
+    zero_noise: bool = False,
+    full_structure: bool = False,
+    save: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    seed: int = DEFAULT_SEED,
+    **options: Any,
+) -> Simulation:
+    """Run each learner on each language `runs` times. Learners and options are given as to `compare`.
+
+    `languages` is a file, "typology", a number of random rankings, or a mapping from names to grammars or to
+    (input, overt) pairs; by default the source's own. `save` names a CSV file that gets each run as it
+    finishes, and from which the same call resumes.
+    """
+    if isinstance(languages, os.PathLike) or (isinstance(languages, str) and languages != "typology"):
+        languages = read_languages(languages)
+    plan = Plan(
+        source,
+        learners,
+        options,
+        languages=languages,
+        runs=runs,
+        data_noise=data_noise,
+        zero_noise=zero_noise,
+        full_structure=full_structure,
+        seed=seed,
+    )
+    if save is None:
+        return plan.result(plan.remaining((), jobs=jobs, scheduler=scheduler))
+    journal = Journal(save, plan.settings())
+    done = journal.read()
+    journal.write(done)  # This drops a line that a kill cut short.
+    for run in plan.remaining(done, jobs=jobs, scheduler=scheduler):
+        journal.append(run)
+        done.append(run)
+    result = plan.result(done)
+    journal.write(result.rows)
+    return result
