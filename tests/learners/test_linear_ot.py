@@ -111,3 +111,8 @@ def test_an_input_with_no_intercept_takes_the_mean():
     assert '"rating": -2.0' in ot.render(ot.LinearOT({"C0": 2}).predict(data), "json")
     with pytest.raises(ot.InputError, match="intercept of i0"):
         ot.LinearOT({"C0": 2}, {"i0": float("nan")})
+
+
+@pytest.mark.parametrize("ratings", [[0.1, 0.1, 0.1], [1e-300, 0, 0]])
+def test_ratings_with_no_variance_have_no_r_squared(ratings):
+    assert ot.learn(rated([[[0], [1], [2]]], ratings)).r_squared is None

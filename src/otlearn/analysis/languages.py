@@ -27,11 +27,13 @@ from otlearn.grammars.weighted import HarmonicGrammar
 MAX_LANGUAGES = 50_000
 MAX_WINNERS = 20_000_000
 """Languages times tableaux."""
+MAX_WEIGHTING_CELLS = 20_000_000
 MAX_GRAPH_WORK = 300_000_000
 """The cells of all the joint graphs on the way. Past it, the search goes on without counting rankings."""
 MAX_SEARCH_WORK = 100_000_000
 """The conditions looked at in tests of consistency, with a charge for each test."""
 
+_COMPARED = 16
 _REMEMBERED = 8
 
 Need = TypeVar("Need", bound=Hashable)
@@ -58,7 +60,7 @@ def ranked_languages(data: Data, tableaux: Sequence[Floats], advance: Advance) -
             break
         _check_count(len(graph.leaves), data)
         advance(1)
-        if (work := work + graph.steps.size) > MAX_GRAPH_WORK:
+        if (work := work + graph.steps.size + graph.winners.size // 10) > MAX_GRAPH_WORK:
             break
     languages: list[list[int]] = graph.winners.tolist()
     needs = [[_essential(rival_conditions(marks, row)) for row in range(len(marks))] for marks in tableaux]
@@ -85,10 +87,10 @@ def _rankings(graph: JointGraph, above: list[int]) -> list[int] | None:
 
 
 def _essential(conditions: list[Condition]) -> frozenset[Condition]:
-    """Leave out each condition that follows from one with fewer Ws and more Ls."""
+    """Leave out the conditions that plainly follow from one with fewer Ws and more Ls."""
     kept: list[Condition] = []
     for ws, ls, _, _ in sorted(conditions, key=lambda condition: (condition.ws, -condition.ls)):
-        for other in kept:
+        for other in kept[:_COMPARED]:
             if not (other.ws & ~ws or ls & ~other.ls):
                 break
         else:
@@ -98,21 +100,27 @@ def _essential(conditions: list[Condition]) -> frozenset[Condition]:
 
 def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance) -> list[Found]:
     """The languages of Harmonic Grammar, each with whole, positive weights."""
-    numbers: dict[tuple[float, ...], int] = {}
+    count = len(data.constraints)
+    if (cells := sum(len(marks) ** 2 for marks in tableaux) * count) > MAX_WEIGHTING_CELLS:
+        raise LimitError(
+            f"The winner-loser pairs times the constraints come to {cells:,}, and under weights the limit is "
+            f"{MAX_WEIGHTING_CELLS:,}. Use fewer inputs or candidates."
+        )
+    numbers: dict[bytes, int] = {}
 
     def numbered(rows: Floats) -> frozenset[int]:
-        return frozenset(numbers.setdefault(tuple(row), len(numbers)) for row in rows[(rows < 0).any(axis=1)].tolist())
+        return frozenset(numbers.setdefault(row.tobytes(), len(numbers)) for row in rows[(rows < 0).any(axis=1)])
 
     given = numbered(apriori_rows(data))
     needs = [[numbered(marks - winner) for winner in marks] for marks in tableaux]
-    rows = np.array(list(numbers)).reshape(-1, len(data.constraints))
+    rows = np.frombuffer(b"".join(numbers)).reshape(-1, count)
 
     def conflict(needed: frozenset[int]) -> list[int]:
         chosen = list(needed)
         return [chosen[place] for place in weigh(rows[chosen])[1]]
 
     found = []
-    for winners in _search(data, [[]], needs, given, conflict, 1000, advance):
+    for winners in _search(data, [[]], needs, given, conflict, 1000 + 2 * count**2, advance):
         needed = rows[list(given.union(*map(list.__getitem__, needs, winners)))]
         weights = dict(zip(data.constraints, _whole_weights(needed).tolist(), strict=True))
         found.append(Found(winners, HarmonicGrammar(weights), None))
@@ -147,7 +155,7 @@ def _search(
         longer = []
         for winners, choices in partial:
             needed = given.union(*choices)
-            work += len(needed) + _REMEMBERED * len(rows)
+            work += len(needed) + len(winners) // 10 + _REMEMBERED * len(rows)
             possible: list[int] = []
             for row, own in enumerate(rows):
                 if own <= needed:

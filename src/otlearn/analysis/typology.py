@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otlearn.analysis.languages import ranked_languages, weighted_languages
-from otlearn.core.arrays import Bools, Floats, bit_sets, members
+from otlearn.core.arrays import Floats, Ints, bit_sets, members
 from otlearn.core.conditions import MAX_PAIRS
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError, choose, counted
@@ -134,7 +134,7 @@ def _outcomes(data: Data, ranked: bool) -> tuple[list[Floats], list[tuple[int, l
         marks = np.array(profiles)
         marks = np.where(np.ptp(marks, axis=0) > 0, marks, 0)
         if (key := marks.tobytes()) not in kinds:
-            kept = np.flatnonzero(contenders(marks) if ranked else _unsurpassed(marks)).tolist()
+            kept = (np.flatnonzero(contenders(marks)) if ranked else _unsurpassed(marks)).tolist()
             if (pairs := pairs + len(kept) ** 2) > MAX_PAIRS:
                 raise LimitError(f"The possible winners make more than {MAX_PAIRS:,} winner-loser pairs, the limit.")
             kinds[key] = len(distinct), kept
@@ -144,10 +144,11 @@ def _outcomes(data: Data, ranked: bool) -> tuple[list[Floats], list[tuple[int, l
     return distinct, outcomes
 
 
-def _unsurpassed(marks: Floats) -> Bools:
-    """Which of some distinct rows, in dictionary order, no single other row bounds."""
-    kept = np.ones(len(marks), dtype=np.bool_)
-    for place in range(len(marks)):
-        if kept[place]:
-            kept[place + 1 :] &= (marks[place + 1 :] < marks[place]).any(axis=1)
-    return kept
+def _unsurpassed(marks: Floats) -> Ints:
+    """Of some distinct rows in dictionary order, those that no single other bounds. It stops past `MAX_PAIRS`."""
+    kept: list[int] = []
+    left = np.arange(len(marks))
+    while len(left) and len(kept) ** 2 <= MAX_PAIRS:
+        kept.append(left[0])
+        left = left[(marks[left] < marks[left[0]]).any(axis=1)]
+    return np.array(kept)

@@ -71,7 +71,7 @@ def _explanation(data: Data, conflict: list[Condition]) -> str:
     winners = [data.candidates[row] for row in dict.fromkeys(pair.winner for pair in pairs)]
     if len(pairs) == len(conflict) and len(winners) == 1:
         rivals = listing([data.candidates[pair.loser] for pair in pairs], "or")
-        return f"No weights work: under any, the winner {winners[0]} (input {inputs[0]}) fails to beat {rivals}."
+        return f"No weights work: the winner {winners[0]} (input {inputs[0]}) always fails to beat {rivals}."
     if len(pairs) == len(conflict) == 2 and pairs[0].winner == pairs[1].loser:
         return (
             f"No weights work: input {inputs[0]} shows free variation between {listing(winners)}. Model it with "

@@ -64,6 +64,7 @@ def linear_ot(data: Data, *, negative_weights: bool = False) -> RatingFit:
     intercepts = mean_ratings[:, 0] + mean_marks @ weights
 
     unexplained = float(np.sum((deviations[:, 0] + marks @ weights) ** 2))
+    total = float(np.var(ratings - ratings[0]) * len(ratings))
     freedom = len(ratings) - len(places) - round(np.trace(solver @ design @ free))
     groups = _undetermined(design)
     vague = {column for group in groups for column in group}
@@ -85,7 +86,7 @@ def linear_ot(data: Data, *, negative_weights: bool = False) -> RatingFit:
         converged=True,
         standard_errors=errors,
         confidence_intervals=intervals,
-        r_squared=1 - unexplained / float(ratings.var() * len(ratings)) if np.ptp(ratings) else None,
+        r_squared=1 - unexplained / total if total else None,
         rmse=math.sqrt(unexplained / len(ratings)),
         degrees_of_freedom=freedom,
         undetermined=undetermined,

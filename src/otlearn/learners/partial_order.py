@@ -25,7 +25,7 @@ from otlearn.learners.likelihood import LikelihoodFit
 
 DEFAULT_BUDGET = 1_000_000
 MAX_BUDGET = 10_000_000
-DEFAULT_WORK = 20_000_000_000
+DEFAULT_WORK = 10_000_000_000
 """Orders times the size of the survivor graphs. On large data it lowers the default budget."""
 
 
@@ -37,7 +37,7 @@ class _Scored(NamedTuple):
 
 
 def partial_order(
-    data: Data, *, restarts: int = 100, budget: int | None = None, seed: int = DEFAULT_SEED
+    data: Data, *, restarts: int = 1000, budget: int | None = None, seed: int = DEFAULT_SEED
 ) -> LikelihoodFit:
     """Search the stratified orders that respect the a priori rankings, trying at most about `budget` of them."""
     if not isinstance(restarts, int) or restarts < 0:

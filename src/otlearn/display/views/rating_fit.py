@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from otlearn.core.errors import counted
-from otlearn.display.blocks import Block, Heading, Paragraph, Table, first, number
+from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
 from otlearn.display.views.fit import closing, common_record, opening
 from otlearn.display.views.rating_prediction import rating_style
 from otlearn.learners.linear_ot import RatingFit
@@ -69,10 +69,10 @@ def blocks(fit: RatingFit, full: bool) -> list[Block]:
 
 def table(fit: RatingFit) -> Table:
     style = rating_style(fit.grammar.values.values())
-    rows = []
+    rows: list[list[Cell | str]] = []
     for name, weight in sorted(fit.grammar.values.items(), key=lambda item: -item[1]):
         values = weight, fit.standard_errors[name], *(fit.confidence_intervals[name] or (None, None))
-        rows.append((name, *(number(value, style) for value in values)))
+        rows.append([name, *(number(value, style) for value in values)])
     return Table(["constraint", "weight", "standard error", "95% from", "to"], rows)
 
 

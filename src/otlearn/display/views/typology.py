@@ -1,5 +1,6 @@
 """A typology: its languages, a grammar for each, and its implicational universals."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from otlearn.analysis.typology import Language, Rows, Typology
@@ -18,9 +19,12 @@ def blocks(typology: Typology, full: bool) -> list[Block]:
     data, languages = typology.data, typology.languages
     source = f"{data.source}: " if data.source else ""
     places, more_languages = first(_observed_first(typology, full), full, "languages", _LANGUAGES_SHOWN)
-    inputs, more_inputs = first(_telling(typology, full), full, "inputs whose winners differ", _INPUTS_SHOWN)
-    if not full and not more_inputs and len(inputs) < len(data.inputs):
-        more_inputs = [Paragraph("Inputs that tell no further languages apart are left out; --all shows them.")]
+    inputs: Sequence[int] = range(len(data.inputs))
+    more_inputs = []
+    if not full and len(inputs) > _INPUTS_SHOWN:
+        inputs = _telling([languages[place] for place in places])[:_INPUTS_SHOWN]
+        said = f"{len(inputs)} of {len(data.inputs):,} inputs shown, the first that tell these languages apart"
+        more_inputs = [Paragraph(f"{said}; --all shows the rest.")]
     labels = {place: number(place + 1) for place in places}
     winners = Table(
         ["language", *(data.inputs[tableau] for tableau in inputs)],
@@ -48,19 +52,14 @@ def _observed_first(typology: Typology, full: bool) -> list[int]:
     return list(dict.fromkeys((*(typology.observed or ()), *places)))
 
 
-def _telling(typology: Typology, full: bool) -> list[int]:
-    """The tableaux to show. Of many, only those that split languages which the earlier ones leave alike."""
-    tableaux = range(len(typology.data.inputs))
-    if full or len(tableaux) <= _INPUTS_SHOWN:
-        return list(tableaux)
-    telling, groups, count = [], [0] * len(typology.languages), 1
-    for tableau in tableaux:
+def _telling(languages: Sequence[Language]) -> list[int]:
+    """The tableaux that split languages which the earlier ones leave alike, or else the first."""
+    telling, groups = [], [0] * len(languages)
+    for tableau, column in enumerate(zip(*(language.winners for language in languages), strict=True)):
         finer: dict[tuple[int, Rows], int] = {}
-        pairs = zip(groups, typology.languages, strict=True)
-        groups = [finer.setdefault((group, language.winners[tableau]), len(finer)) for group, language in pairs]
-        if len(finer) > count:
+        before, groups = max(groups), [finer.setdefault(pair, len(finer)) for pair in zip(groups, column, strict=True)]
+        if max(groups) > before:
             telling.append(tableau)
-            count = len(finer)
     return telling or [0]
 
 
