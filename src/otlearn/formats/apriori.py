@@ -6,16 +6,16 @@ from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
-from otlearn.formats.sheet import Sheet, trimmed
+from otlearn.formats.sheet import Sheet, placed, trimmed
 
 
 def add_apriori(data: Data, path: PathLike) -> Data:
     """The data with a file's a priori rankings added to its own."""
     sheet = read_sheet(path)
     rows = [(place, cells) for place, row in enumerate(sheet.rows()) if (cells := trimmed(row))]
-    start = next((index for index, (_, cells) in enumerate(rows) if len(cells) > 1 and not cells[0]), None)
-    if start is None:
-        start = next((index for index, (_, cells) in enumerate(rows) if cells[-1] in data.constraints), None)
+    known = {*data.constraints, *data.aliases}
+    headers = (i for i, (_, cells) in enumerate(rows) if cells[1:] and (not cells[0] or known.issuperset(cells[1:])))
+    start = next(headers, None)
     if start is None:
         raise InputError(f"{sheet.name}: a priori rankings need a first row of an empty cell and then the constraints.")
     top, header = rows[start]
@@ -33,17 +33,14 @@ def add_apriori(data: Data, path: PathLike) -> Data:
                 if cell.casefold() in ("-", "–", "—", "no", "false", "na", "nan", "-1"):
                     raise InputError(f"{sheet.where(place, column)}: any mark states a ranking. Leave out '{cell}'.")
                 pairs.append((higher, lower[column]))
-    try:
+    with placed(sheet.name):
         return replace(data.with_apriori(pairs), warnings=(*data.warnings, *warnings[:1]))
-    except InputError as error:
-        raise InputError(f"{sheet.name}: {error}") from None
 
 
 def _constraint(data: Data, sheet: Sheet, name: str, row: int, column: int) -> str:
-    try:
+    name = sheet.label(name, row, column)
+    with placed(sheet.where(row, column)):
         return data.constraints[data.names.index(name)]
-    except InputError as error:
-        raise InputError(f"{sheet.where(row, column)}: {error}") from None
 
 
 def apriori_rows(data: Data) -> list[list[str | int | None]]:

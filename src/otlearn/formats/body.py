@@ -11,11 +11,11 @@ import numpy as np
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
 from otlearn.core.errors import InputError, listing
-from otlearn.formats.layout import Layout, role
-from otlearn.formats.numerals import HANDS, Numerals
-from otlearn.formats.sheet import Sheet, tidy, trimmed
+from otlearn.formats.layout import LETTERING, Layout, printed_input
+from otlearn.formats.numerals import HANDS, Numerals, is_value
+from otlearn.formats.sheet import Sheet, placed, tidy, trimmed
 
-_POINTED = re.compile(rf"(?:[a-z]\. ?)?[{HANDS}]\ufe0f? ?(?=.)")
+_POINTED = re.compile(rf"([a-z]\. ?)?[{HANDS}]\ufe0f? ?(?=.)")
 
 
 class Body:
@@ -36,8 +36,8 @@ class Body:
         measures = [self.roles[name] for name in ("frequency", "rating") if name in self.roles]
         self._numerals = Numerals(sheet, [*measures, *self._columns])
         self._frequencies: dict[str, float] = {}
-        self._waiting = (layout.start - 1, layout.printed_input)
-        self._inputs_apart = bool(layout.printed_input)
+        self._waiting = (layout.start - 1, layout.first_input)
+        self._inputs_apart = bool(layout.first_input)
         self._read()
 
     @property
@@ -48,7 +48,7 @@ class Body:
         used = {*self._columns, *self.roles.values(), *self.layout.ignored}
         width = max(used) + 1
         unnamed = [column for column in range(width) if column not in used]
-        check_size(0, len(self._columns))
+        self._check_size(self.layout.start - 1)
         most = min(MAX_CANDIDATES, MAX_CELLS // len(self._columns))
         for place, row in islice(enumerate(self.sheet.rows()), self.layout.start, None):
             if len(row) < width:
@@ -58,14 +58,18 @@ class Body:
                 break
             if len(row) > width or unnamed:
                 self._check_blank(place, row, [*unnamed, *range(width, len(row))])
-            if not (self.layout.printed_input and self._is_printed_header(place, row)):
+            if not (self.layout.first_input and self._stands_between_tableaux(place, row)):
                 self._add(place, row)
             if len(self.places) > most:
-                check_size(len(self.places), len(self._columns))
+                self._check_size(place)
         self._wait(0, "")
         if not self.places:
             raise InputError(f"{self.sheet.name}: there are no candidates under the header.")
         self.warnings += self._numerals.warnings
+
+    def _check_size(self, place: int) -> None:
+        with placed(self.sheet.where(place)):
+            check_size(len(self.places), len(self._columns))
 
     def _check_blank(self, place: int, row: list[str], columns: list[int]) -> None:
         for column in columns:
@@ -75,15 +79,24 @@ class Body:
                     "The row is longer than the header, or a name is missing there."
                 )
 
-    def _is_printed_header(self, place: int, row: list[str]) -> bool:
-        """In a paper each tableau has its own header, where the constraints may stand in another order."""
-        headings = {tidy(row[column]): column for column in self.layout.names}
-        input = " ".join(filter(None, (tidy(row[c]) for c in self.roles.values() if not role(row[c]))))
-        if headings.keys() == set(self.layout.names.values()) and input:
-            self._columns = [headings[name] for name in self.layout.names.values()]
-        elif any(headings) or not re.fullmatch(r"/.*/", input) or any(c.startswith("/") for c in self.candidates[:1]):
+    def _stands_between_tableaux(self, place: int, row: list[str]) -> bool:
+        """In a paper each tableau has its own header, in any order, or just its /input/. Captions stand apart."""
+        names = self.layout.names
+        headings = {tidy(row[column]): column for column in names}
+        text = printed_input([tidy(row[column]) for column in sorted(self.roles.values())])
+        if not text:
             return False
-        self._wait(place, re.sub(r"(?i)^input: ", "", input))
+        if headings.keys() == set(names.values()):
+            self._columns = [headings[name] for name in names.values()]
+        elif any(name in headings and not is_value(name) for name in names.values()):
+            raise InputError(f"{self.sheet.where(place)}: this header's constraints differ from the first header's.")
+        elif any(headings) or not self.places:
+            return False
+        elif not re.fullmatch("/.*/", text) or self.candidates[0].startswith("/"):
+            is_caption = place > self.places[-1] + 1 and not self._waiting[1] and sum(map(bool, trimmed(row))) == 1
+            self.warnings += [f"{self.sheet.where(place)}: '{text[:40]}' is not used."] * is_caption
+            return is_caption
+        self._wait(place, text)
         return True
 
     def _label(self, place: int, row: list[str], name: str) -> str:
@@ -108,7 +121,7 @@ class Body:
             raise InputError(f"{self.sheet.where(place, self.roles.get('input'))}: {candidate} has no input.")
         frequency = self._frequency(place, row)
         if pointed := _POINTED.match(candidate):
-            candidate, frequency = candidate[pointed.end() :], frequency or 1.0
+            candidate, frequency = (pointed[1] or "") + candidate[pointed.end() :], frequency or 1.0
         if "rating" in self.roles and tidy(row[self.roles["rating"]]) not in ("", "NA"):
             rating = self._value(self._numerals.number, place, row, self.roles["rating"], "rating")
             self.ratings[len(self.places)] = rating
@@ -122,16 +135,16 @@ class Body:
     def _frequency(self, place: int, row: list[str]) -> float:
         if (column := self.roles.get("frequency")) is None:
             return 0.0
+        if self.layout.first_input:
+            row[column] = LETTERING.sub("", row[column])
         if (cell := row[column]) not in self._frequencies:
             self._frequencies[cell] = self._value(self._numerals.frequency, place, row, column, "frequency")
             self.proportions |= "%" in cell or not self._frequencies[cell].is_integer()
         return self._frequencies[cell]
 
     def _value(self, read: Callable[[str], float], place: int, row: list[str], column: int, heading: str) -> float:
-        try:
+        with placed(self.sheet.where(place, column, heading)):
             return read(row[column])
-        except InputError as error:
-            raise InputError(f"{self.sheet.where(place, column, heading)}: {error}") from None
 
     def _pass_over(self, place: int, row: list[str], input: str) -> None:
         """A row with no candidate: blank, the header again, an input on a row of its own, or a note."""

@@ -8,7 +8,7 @@ from otlearn.core.errors import InputError, listing
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
 from otlearn.formats.numerals import Numerals
-from otlearn.formats.sheet import HEAD_ROWS, Sheet, trimmed
+from otlearn.formats.sheet import HEAD_ROWS, Sheet, placed, trimmed
 
 _SYNONYMS = {"freq": "frequency", "frequencies": "frequency", "count": "frequency", "inputs": "input"}
 
@@ -45,10 +45,8 @@ class Record:
 
     def _read(self, read: Callable[[str], float], name: str) -> float:
         text = self[name]
-        try:
+        with placed(self.where(name)):
             return read(text)
-        except InputError as error:
-            raise InputError(f"{self.where(name)}: {error}") from None
 
 
 def read_columns(path: PathLike, required: Sequence[str], optional: Sequence[str] = ()) -> list[Record]:

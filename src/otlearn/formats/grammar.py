@@ -44,9 +44,9 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 def write_grammar(grammar: Grammar, path: PathLike) -> None:
     """Save a grammar as JSON, at full precision."""
-    model: Any = grammar_class(grammar.model) if isinstance(grammar, Grammar) and grammar.model in MODELS else None
-    if model is None or type(grammar) is not model:
-        raise InputError(f"Only otlearn's own kinds of grammar can be saved, and not a {type(grammar).__name__}.")
+    model: Any = type(grammar)
+    if getattr(model, "model", None) not in MODELS or model is not grammar_class(model.model):
+        raise InputError(f"Only otlearn's own kinds of grammar can be saved, and not a {model.__name__}.")
     content = {"format_version": FORMAT_VERSION, "model": grammar.model}
     content |= {field.name: getattr(grammar, field.name) for field in fields(model)}
     write_file(path, json.dumps(content, ensure_ascii=False, allow_nan=False, indent=2) + "\n")

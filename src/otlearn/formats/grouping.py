@@ -1,5 +1,6 @@
 """Which rows of a table make one tableau."""
 
+import unicodedata
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
@@ -40,7 +41,24 @@ def group_rows(inputs: Sequence[str], candidates: Sequence[Hashable]) -> tuple[l
             "An input that comes back with only new candidates continues its tableau: "
             f"{listing(list(dict.fromkeys(joined)), most=3)}."
         )
-    return tableaux, warnings
+    return tableaux, warnings + _lone_candidates(tableaux)
+
+
+def _lone_candidates(tableaux: list[Tableau]) -> list[str]:
+    """A slip in one row's input makes a tableau of one candidate, and columns out of place make many."""
+    lone = [name for name, rows in tableaux if len(rows) == 1]
+    if not lone:
+        return []
+    if len(lone) == len(tableaux) > 1:
+        return ["No input has more than one candidate. Are the inputs first, and the candidates second?"]
+    full = {_letters(name): name for name, rows in tableaux if len(rows) > 1}
+    spellings = {_letters(name): name for name in reversed(lone)} | full
+    slips = [(name, other) for name in lone if (other := spellings[_letters(name)]) != name]
+    return [f"The input {name} has one candidate, and is kept apart from {other}." for name, other in slips[:3]]
+
+
+def _letters(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip("./[]")
 
 
 def group_by_input(inputs: Sequence[str]) -> list[Tableau]:

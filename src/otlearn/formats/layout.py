@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 
 from otlearn.core.errors import InputError
 from otlearn.formats.numerals import is_pointer, is_value
@@ -15,9 +15,13 @@ _HEADINGS = {
     "frequency": r"freqs?|frequenc(?:y|ies)|counts?|tokens|obs|observed|attested|winners?|opt|optimal|optimum",
     "proportion": r"probs?|probabilit(?:y|ies)|proportions?|percent(?:age)?|%",
     "rating": r"ratings?|acceptability|judge?ments?",
-    "remark": r"notes?|comments?|gloss|subject id|participant(?: id)?|speaker|item|unnamed: \d+",
+    "remark": r"notes?|remarks?|comments?|gloss|subject id|participant(?: id)?|speaker|item|unnamed: \d+",
 }
 _MEASURES = ("frequency", "proportion", "rating")
+_NO_CONSTRAINT = re.compile(r"freq|prob|prop|perc|rating|accept|judg|winner", re.IGNORECASE)
+"""Of the measures' headings, those that are unlike any constraint's name, as Obs and Count are not."""
+
+LETTERING = re.compile(r"\(?\b[a-z][.)]")
 
 Head = list[tuple[int, list[str]]]
 
@@ -34,7 +38,7 @@ class Layout:
     """The constraints, by column."""
     short_names: dict[int, str] = field(default_factory=dict)
     ignored: set[int] = field(default_factory=set)
-    printed_input: str = ""
+    first_input: str = ""
     """The first input, where the table is as printed in a paper and so has no column for inputs."""
     proportions: bool = False
     warnings: list[str] = field(default_factory=list)
@@ -68,14 +72,16 @@ def find_layout(sheet: Sheet) -> Layout:
 def _by_headings(sheet: Sheet, head: Head) -> Layout | None:
     """A header that names its input and candidate columns, which may then stand anywhere."""
     for index, (_, cells) in enumerate(head):
-        if sum(map(is_value, cells)) > 1 and index > 20:
+        if any(map(is_value, cells)) and any(len(above) > 2 and not any(above[:2]) for _, above in head[:index]):
             break
         roles = [role(cell) for cell in cells]
         if "input" in roles and "candidate" in roles:
-            named = {name: roles.index(name) for name in ("input", "candidate", "hidden") if name in roles}
+            named: dict[str, int] = {
+                name: roles.index(name) for name in ("input", "candidate", "hidden") if name in roles
+            }
             if index and _are_long_names(head[index - 1][1], cells, max(named.values()) + 1):
                 index -= 1
-            return _with_constraints(sheet, head[index:], named)
+            return _with_constraints(sheet, head[index:], named, headed=True)
     return None
 
 
@@ -101,11 +107,15 @@ def _by_position(sheet: Sheet, head: Head) -> Layout:
         first = left + len(roles)
         names = {c: sheet.label(cells[c], place, c) for c in range(first, len(cells)) if cells[c]}
         columns = {name: left + column for column, name in enumerate(roles)}
-        input = re.sub(r"(?i)^input: ", "", " ".join(filter(None, cells[left:first])))
-        return Layout(place + 1, columns, names, ignored=set(range(left)), printed_input=input)
+        return Layout(place + 1, columns, names, ignored=set(range(left)), first_input=printed_input(cells[left:first]))
     if left and not any(rows[index][:2]) and not _measure(rows[index][2]):
         left -= 1  # It is the inputs that are missing, not a margin that is blank.
-    return _with_constraints(sheet, head[index:], {"input": left, "candidate": left + 1})
+    return _with_constraints(sheet, head[index:], {"input": left, "candidate": left + 1}, headed=False)
+
+
+def printed_input(cells: list[str]) -> str:
+    """The input in the cells that open a paper's header."""
+    return re.sub(r"(?i)^input: ", "", " ".join(cell for cell in cells if cell and role(cell) not in _MEASURES))
 
 
 def _header_index(rows: list[list[str]]) -> int | None:
@@ -129,43 +139,41 @@ def _printed_roles(header: list[str], body: list[list[str]]) -> tuple[str, ...]:
         return ()
     if header[0] and all(row[0] for row in rows) and 2 * sum(not r[1] or is_value(r[1]) for r in rows) > len(rows):
         return ("candidate", "frequency") if _measure(header[1]) else ("candidate",)
-    return ("frequency", "candidate") if all(not row[0] or is_pointer(row[0]) for row in rows) else ()
+    marks = (LETTERING.sub("", row[0]).strip() for row in rows)
+    return ("frequency", "candidate") if all(not mark or is_pointer(mark) for mark in marks) else ()
 
 
-def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int]) -> Layout:
+def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int], *, headed: bool) -> Layout:
     """Given the columns of the forms, sort the others into frequencies, ratings and constraints."""
     place, header = head[0]
     after = max(roles.values()) + 1
-    layout = Layout(place + 1, roles, {})
-    second = head[1][1] if len(head) > 1 else []
-    if _are_short_names(second, header, roles):
-        layout.start = head[1][0] + 1
-    else:
-        second = []
-    width = max(len(header), len(second), after + 1)
-    header, second = ([*cells, *[""] * (width - len(cells))] for cells in (header, second))
-    for column in sorted(set(range(width)) - set(roles.values()), key=lambda column: (column < after, column)):
-        heading = header[column] or second[column]
+    has_short_names = len(head) > 1 and _are_short_names(head[1][1], header, roles)
+    last, second = head[1] if has_short_names else (place, [])
+    layout = Layout(last + 1, roles, {})
+    pairs = dict(enumerate(zip_longest(header, second, fillvalue="")))
+    for column in sorted(pairs.keys() - roles.values(), key=lambda column: (column < after, column)):
+        heading = pairs[column][0] or pairs[column][1]
         kind = role(heading)
         if column == after:
             kind = _measure(heading) or kind
-        elif kind in _MEASURES and any(c < column for c in layout.names) and roles.keys() & set(_MEASURES):
-            kind = kind if len(heading) > 5 and kind not in ("frequency", "proportion") else ""
+            if not kind and has_short_names and not headed:
+                kind = "frequency"
+                layout.warnings.append(f"{sheet.name}: as in OTSoft, the column {heading} is read as frequencies.")
+        elif kind in _MEASURES and roles.keys() & _MEASURES and not (headed and _NO_CONSTRAINT.match(heading)):
+            kind = ""
         if kind in _MEASURES:
             layout.proportions |= kind == "proportion"
             if roles.setdefault("rating" if kind == "rating" else "frequency", column) != column:
                 raise InputError(f"{sheet.where(place, column, heading)}: a second column of this kind. Keep one.")
         elif kind == "remark" or (not heading and column < roles["input"]):
             layout.ignored.add(column)
-            if heading:
-                layout.warnings.append(f"{sheet.name}: the column {heading} is not used.")
+            layout.warnings += [f"{sheet.name}: the column {heading} is not used."] * bool(heading)
         elif heading:
             layout.names[column] = sheet.label(heading, place, column)
-            layout.short_names[column] = sheet.label(second[column], layout.start - 1, column)
-    if not roles.keys() & set(_MEASURES) and after in layout.names:
+            layout.short_names[column] = sheet.label(pairs[column][1], last, column)
+    if not roles.keys() & _MEASURES and after in layout.names:
         layout.warnings.append(
-            f"{sheet.name}: no column is headed frequency, so nothing is observed, and {layout.names[after]} "
-            "is read as a constraint."
+            f"{sheet.name}: no column is headed frequency, and {layout.names[after]} is read as a constraint."
         )
     return layout
 

@@ -20,6 +20,7 @@ _WINNER = re.compile(rf"[{HANDS}→⇒➔►▶✓✔]\ufe0f?|[-=]>|true|yes|y",
 _LOSER = re.compile(r"false|no", re.IGNORECASE)
 _STARS = re.compile(r"[*∗＊][*∗＊ ]*(?:![*∗＊ ]*)?|![*∗＊ ]+")
 _PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_CERTAIN = re.compile(r"-?(?:0\.\d+|\d{1,14}\.(?!\d{3}$)\d+)", re.ASCII)
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}[- ]\d\d")
@@ -48,11 +49,12 @@ class Numerals(dict[str, float]):
         self.warnings: list[str] = []
 
     def __missing__(self, cell: str) -> float:
-        text = tidy(cell)
-        if not text or _STARS.fullmatch(text):
+        if _CERTAIN.fullmatch(cell):
+            marks = float(cell) + 0.0
+        elif not (text := tidy(cell)) or _STARS.fullmatch(text):
             marks = float(len(text.replace("!", "").replace(" ", "")))
         else:
-            marks = self.number(text.removesuffix("!") or text)
+            marks = self.number(text.removesuffix("!") if text[0].isdigit() else text)
         if len(self) < _REMEMBERED:
             self[cell] = marks
         return marks
@@ -90,8 +92,6 @@ class Numerals(dict[str, float]):
 
     def _is_decimal(self, text: str, sign: str) -> bool:
         separator = self.sheet.separator
-        if sign == "." and not separator:
-            return True
         if len(self._decimal_signs) == 1:
             return sign in self._decimal_signs
         usual = {";": ",", ",": "."}.get(separator, ".")

@@ -11,6 +11,7 @@ from otlearn.core.errors import InputError, listing, suggestion
 from otlearn.core.names import bare, normal
 from otlearn.formats.labels import plain, split_label
 from otlearn.formats.praat_text import Distribution, Entry, OTGrammar, Stream, read_objects
+from otlearn.formats.sheet import placed
 from otlearn.formats.table import aliases_of
 
 Member = TypeVar("Member", OTGrammar, Distribution)
@@ -72,7 +73,7 @@ def tableaux_of(grammar: OTGrammar, source: str) -> Data:
     names = [plain(name) or f"C{number}" for number, name in enumerate(grammar.constraints, 1)]
     forms = [split_label(label) for label in grammar.labels]
     shown = {text: plain(text) for text in {text for form in forms for text in form}}
-    try:
+    with placed(source):
         return Data(
             constraints=tuple(names),
             inputs=tuple(map(plain, grammar.inputs)),
@@ -84,8 +85,6 @@ def tableaux_of(grammar: OTGrammar, source: str) -> Data:
             aliases=aliases_of(names, [{normal(name)} - {""} for name in grammar.constraints]),
             source=source,
         )
-    except InputError as error:
-        raise type(error)(f"{source}: {error}") from None
 
 
 def _observations(
@@ -97,7 +96,7 @@ def _observations(
         if entry.weight:
             try:
                 rows = index.parses(entry.output) if entry.input is None else index.pair(entry.input, entry.output)
-            except InputError as error:
+            except InputError as error:  # Counting lines is too slow to do for every entry.
                 raise InputError(f"{stream.where(entry.place)}: {error}") from None
             totals[rows] = totals.get(rows, 0) + entry.weight
     if index.shared:

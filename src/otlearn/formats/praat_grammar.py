@@ -7,6 +7,7 @@ from otlearn.core.errors import InputError
 from otlearn.core.names import Names
 from otlearn.formats.labels import plain
 from otlearn.formats.praat_text import OTGrammar, Stream, read_objects
+from otlearn.formats.sheet import placed
 from otlearn.grammars.base import Grammar, NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.models import grammar_class
@@ -38,10 +39,8 @@ def read_praat_grammar(stream: Stream) -> Grammar:
     if not values or len(values) < len(grammar.values) or not all(values):
         raise InputError(f"{stream.source}: the grammar needs constraints, each with a name of its own.")
     model, settings = _MODELS[grammar.strategy]
-    try:
+    with placed(stream.source):
         return grammar_class(model)(**{"values": values, **settings})
-    except InputError as error:
-        raise InputError(f"{stream.source}: {error}") from None
 
 
 def praat_values(grammar: Grammar | None, names: Names) -> tuple[str, list[float]]:

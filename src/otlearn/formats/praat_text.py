@@ -9,6 +9,7 @@ import numpy as np
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CONSTRAINTS, MAX_MAGNITUDE, check_size
 from otlearn.core.errors import InputError, LimitError
+from otlearn.formats.sheet import placed
 
 MAX_OBJECTS = 1_000
 
@@ -140,7 +141,8 @@ def read_objects(stream: Stream) -> list[OTGrammar | Distribution | None]:
 
 def _members(stream: Stream) -> list[OTGrammar | Distribution | None]:
     members: list[OTGrammar | Distribution | None] = []
-    for _ in range(stream.count("objects", MAX_OBJECTS)):
+    count = stream.count("objects", MAX_OBJECTS)
+    while len(members) < count:
         kind = stream.string("an object's class")
         if not _CLASS.fullmatch(kind):
             stream.warnings.append(f"{stream.where(stream.start)}: the {kind[:40]} here is not used.")
@@ -190,12 +192,13 @@ def _grammar(stream: Stream, name: str, version: int) -> OTGrammar:
         for what in ("a disharmony", "a plasticity")[: 1 + (version == 2)]:
             stream.number(what)
     fixed = [(_column(stream, count), _column(stream, count)) for _ in range(stream.count("fixed rankings", count**2))]
-    inputs, offsets, labels, marks = [], [0], [], array("d")
+    inputs, offsets, labels, marks = [], [0], list[str](), array("d")
     whole_row = re.compile(rf"(?:\s++-?\d{{1,9}}+(?!\S)){{{count}}}", re.ASCII)
     for _ in range(stream.count("tableaux", MAX_CANDIDATES)):
         inputs.append(stream.string("an input"))
         offsets.append(offsets[-1] + stream.count("candidates", MAX_CANDIDATES))
-        check_size(offsets[-1], count)
+        with placed(stream.source):
+            check_size(offsets[-1], count)
         while len(labels) < offsets[-1]:
             labels.append(stream.string("a candidate"))
             if row := whole_row.match(stream.text, stream.end):

@@ -1,14 +1,17 @@
 """Priors for MaxEnt: rows of name, mean and width, which two programs read differently."""
 
 import math
+import re
 
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, choose
 from otlearn.formats.cells import read_sheet
-from otlearn.formats.columns import records
+from otlearn.formats.columns import Record, records
 from otlearn.formats.files import PathLike
 from otlearn.formats.numerals import is_value
-from otlearn.formats.sheet import trimmed
+from otlearn.formats.sheet import Sheet, placed, trimmed
+
+_HEADINGS = {"mean": r"(?:mu|mean|μ)\b", "width": r"sigma|width|σ|sd\b"}
 
 
 def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") -> dict[str, tuple[float, float]]:
@@ -19,21 +22,10 @@ def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") ->
     """
     choose("prior convention", convention, ("maxent.ot", "grammar-tool"))
     sheet = read_sheet(path)
-    rows = [trimmed(row) for row in sheet.rows()]
-    known = {*data.constraints, *data.aliases}
-    first = [place for place, cells in enumerate(rows) if _opens_the_list(cells, known)]
-    if not first:
-        raise InputError(f"{sheet.name}: priors are rows of a constraint's name, a mean and a width. There are none.")
-    header = next(([cell.casefold() for cell in cells] for cells in rows[: first[0]][::-1] if cells), [])
-    left = max(len(header) - 3 if header[:1] == [""] else 0, next(c for c, cell in enumerate(rows[first[0]]) if cell))
-    swapped = header[-1:] in (["mu"], ["mean"], ["μ"])
-    columns = {"name": left, "mean": left + 1 + swapped, "width": left + 2 - swapped}
     priors = {}
-    for record in records(sheet, columns, first[0], left + 3):
-        try:
+    for record in _records(sheet, {*data.constraints, *data.aliases}):
+        with placed(record.where("name")):
             name = data.constraints[data.names.index(record["name"])]
-        except InputError as error:
-            raise InputError(f"{record.where('name')}: {error}") from None
         mean = record.number("mean")
         width = math.inf if record["width"].casefold() == "inf" else record.number("width")
         if name in priors:
@@ -44,6 +36,16 @@ def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") ->
     return priors
 
 
-def _opens_the_list(cells: list[str], constraints: set[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return bool(filled) and (filled[0] in constraints or (len(filled) > 2 and any(map(is_value, filled[-2:]))))
+def _records(sheet: Sheet, constraints: set[str]) -> list[Record]:
+    """Columns go by the header if one names the mean and the width, and otherwise by position."""
+    for place, row in enumerate(sheet.rows()):
+        cells = trimmed(row)
+        filled = [column for column, cell in enumerate(cells) if cell]
+        headed = {name: c for c in filled for name, pattern in _HEADINGS.items() if re.match(pattern, cells[c].lower())}
+        if len(filled) > 2 and len(headed) == 2:
+            name = next(column for column in filled if column not in headed.values())
+            return records(sheet, {"name": name, **headed}, place + 1, len(cells))
+        if filled and (cells[filled[0]] in constraints or (len(filled) > 2 and any(map(is_value, cells[-2:])))):
+            left = filled[0]
+            return records(sheet, {"name": left, "mean": left + 1, "width": left + 2}, place, left + 3)
+    raise InputError(f"{sheet.name}: priors are rows of a constraint's name, a mean and a width. There are none.")

@@ -16,7 +16,7 @@ def from_rows(rows: Iterable[Any]) -> Data:
     The columns are those of a table in a file. None is an empty cell. So is NaN in a DataFrame, where it is how
     pandas holds an empty cell; anywhere else NaN is an error. Messages count the header as row 1.
     """
-    cells = [[guard(value) if isinstance(value, str) else as_cell(value) for value in row] for row in _lists(rows)]
+    cells = [[guard(text) if text.startswith("'") else text for text in map(as_cell, row)] for row in _lists(rows)]
     return read_table(Sheet("the rows", lambda: map(list, cells)))
 
 
@@ -24,7 +24,7 @@ def _lists(rows: Any) -> list[Any]:
     if hasattr(rows, "isna") and hasattr(rows, "columns"):
         frame = rows.reset_index() if any(rows.index.names) else rows
         return [frame.columns, *frame.astype(object).where(~frame.isna(), None).to_numpy().tolist()]
-    given = list(rows) if _is_row(rows) else [None]
+    given: list[Any] = list(rows) if _is_row(rows) else [None]
     if given and all(isinstance(row, Mapping) for row in given):
         header = list(dict.fromkeys(key for row in given for key in row))
         return [header, *([row.get(key) for key in header] for row in given)]

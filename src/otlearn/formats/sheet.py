@@ -1,6 +1,7 @@
 """Rows of cells, wherever they came from."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from otlearn.core.errors import InputError
@@ -35,7 +36,7 @@ class Sheet(NamedTuple):
 
     def label(self, cell: str, row: int, column: int) -> str:
         """The name or form that a cell holds."""
-        text = tidy(cell)
+        text = unguard(tidy(cell))
         if text in _SPREADSHEET_ERRORS:
             raise InputError(
                 f"{self.where(row, column)}: a spreadsheet has put the error {text} in place of the text. "
@@ -44,9 +45,18 @@ class Sheet(NamedTuple):
         return text
 
 
+@contextmanager
+def placed(where: str) -> Iterator[None]:
+    """Open the message of any refusal with the place that it concerns."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{where}: {error}") from None
+
+
 def tidy(cell: str) -> str:
-    """A cell's text on one line, without padding or a guard."""
-    return unguard(normal(cell if cell.isascii() else cell.translate(_INVISIBLE)))
+    """A cell's text on one line, without padding."""
+    return normal(cell if cell.isascii() else cell.translate(_INVISIBLE))
 
 
 def trimmed(row: list[str]) -> list[str]:
@@ -58,5 +68,8 @@ def trimmed(row: list[str]) -> list[str]:
 
 
 def as_cell(value: object) -> str:
-    """A typed value as text that reads back as the same value."""
-    return "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
+    """A typed value as text that reads back as the same value. 1.234 becomes 1.2340, lest it be taken for 1234."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    text = str(value).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and abs(value) > 1 else text

@@ -1,6 +1,7 @@
 """Tableaux from a table in any layout: ours, OTSoft's, OT-Help's, maxent.ot's, HGR's, SPOT's or a paper's."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from otlearn.formats.body import Body
 from otlearn.formats.grouping import group_by_input, group_rows
 from otlearn.formats.labels import is_praat_markup, plain, split_label
 from otlearn.formats.layout import Layout, find_layout
-from otlearn.formats.sheet import Sheet
+from otlearn.formats.sheet import Sheet, placed
 
 
 def read_table(sheet: Sheet) -> Data:
@@ -28,8 +29,9 @@ def read_table(sheet: Sheet) -> Data:
 
     forms = list(zip(overt, structures, strict=True))
     if "rating" in layout.roles:
-        tableaux, doubts = group_by_input(inputs), list[str]()
+        tableaux = group_by_input(inputs)
         items = [_alike(rows, [(forms[r], body.violations[r].tobytes()) for r in rows]) for _, rows in tableaux]
+        doubts = _unlike_judgments(body, items, forms, constraints)
     else:
         tableaux, doubts = group_rows(inputs, forms)
         items = [[[row] for row in rows] for _, rows in tableaux]
@@ -41,7 +43,7 @@ def read_table(sheet: Sheet) -> Data:
         for alike in _alike(rows, [overt[row] for row in rows]) if body.hidden else tableau:
             if frequency := _counted_once(body, alike):
                 observations.append(Observation(tuple(sorted({new[row] for row in alike})), frequency))
-    try:
+    with placed(sheet.name):
         return Data(
             constraints=constraints,
             inputs=tuple(name for name, _ in tableaux),
@@ -56,8 +58,6 @@ def read_table(sheet: Sheet) -> Data:
             source=sheet.name,
             warnings=(*layout.warnings, *body.warnings, *doubts),
         )
-    except InputError as error:
-        raise type(error)(f"{sheet.name}: {error}") from None
 
 
 def _constraints(sheet: Sheet, layout: Layout, marked: bool) -> tuple[tuple[str, ...], dict[str, str]]:
@@ -90,6 +90,21 @@ def _alike(rows: Sequence[int], keys: Sequence[Hashable]) -> list[list[int]]:
     for row, key in zip(rows, keys, strict=True):
         groups.setdefault(key, []).append(row)
     return list(groups.values())
+
+
+def _unlike_judgments(
+    body: Body, items: list[list[list[int]]], forms: list[tuple[str, str]], constraints: Sequence[str]
+) -> list[str]:
+    """A column of speakers' or trials' numbers would pass for a constraint, but for parting one candidate's rows."""
+    for tableau in items:
+        for first, *others in _alike([rows[0] for rows in tableau], [forms[rows[0]] for rows in tableau]):
+            if others:
+                names = list(compress(constraints, body.violations[first] != body.violations[others[0]]))
+                return [
+                    f"{body.sheet.where(body.places[others[0]])}: {forms[first][1]} comes back with other violations "
+                    f"of {listing(names)}, and counts as another item. Remove any column that is no constraint."
+                ]
+    return []
 
 
 def _counted_once(body: Body, rows: list[int]) -> float:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from otlearn.core.errors import InputError, choose, listing
 from otlearn.formats.sheet import Sheet, as_cell
@@ -16,7 +17,7 @@ def is_workbook(content: bytes) -> bool:
 
 
 def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
-    """The sheet that is asked for, or else OTWorkplace's `.vt` sheet, or else the first with anything in it."""
+    """The sheet that is asked for, or else OTWorkplace's `.vt` sheet, or else the first that is wider than a note."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     from otlearn.formats.workbook_limits import checked
@@ -31,14 +32,18 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
     else:
         titles = [choose("sheet", wanted, [sheet.name for sheet in sheets])]
     with _refusing_damage(name):
-        filled = ((title, sheet) for title in titles if (sheet := book.get_sheet_by_name(title)).height)
-        title, sheet = next(filled, ("", None))
-        values = sheet.to_python(skip_empty_area=False) if sheet else []
-        others = [other for other, _ in filled]
+        values: list[list[Any]] = []
+        chosen, filled = "", []
+        for title in titles:
+            if (sheet := book.get_sheet_by_name(title)).height:
+                filled.append(title)
+                if not values or len(values[0]) < 3 <= sheet.width:
+                    chosen, values = title, sheet.to_python(skip_empty_area=False)
+    others = [title for title in filled if title != chosen]
     if not values:
         raise InputError(f"{name}: there is nothing in {listing(titles) or 'it'}.")
     return Sheet(
-        f"{name}, sheet {title}" if len(sheets) > 1 else name,
+        f"{name}, sheet {chosen}" if len(sheets) > 1 else name,
         lambda: (list(map(as_cell, row)) for row in values),
         choice=f"For {listing(others, 'or')}, name it with --sheet." if others else "",
     )

@@ -16,6 +16,7 @@ from otlearn.formats.files import PathLike, write_file
 from otlearn.formats.guard import delimited
 from otlearn.formats.praat import read_praat
 from otlearn.formats.praat_text import Stream
+from otlearn.formats.sheet import placed
 from otlearn.formats.table import read_table
 from otlearn.formats.write_praat import praat_text
 from otlearn.formats.write_table import otlearn_rows, otsoft_rows
@@ -37,12 +38,10 @@ def write(data: Data, path: PathLike, *, format: str | None = None, grammar: Gra
     format = _format(target, format)
     if grammar is not None and format != "praat":
         raise InputError(f"{path}: only Praat's format holds a grammar with its tableaux.")
-    try:
+    with placed(f"{path}: cannot write this in {_FORMATS[format]}"):
         if format != "otlearn":
             _check_countable(data)
         content = _praat(data, grammar) if format == "praat" else _table(data, format, target)
-    except InputError as error:
-        raise InputError(f"{path}: cannot write this in {_FORMATS[format]}: {error}") from None
     files = {target: content}
     if data.apriori and format != "praat":
         files[target.with_name(f"{target.stem}APriori.txt")] = delimited(apriori_rows(data), "\t", "\r\n").encode()

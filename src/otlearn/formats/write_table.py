@@ -7,17 +7,15 @@ from functools import lru_cache
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 from otlearn.formats.labels import join_label, plain
+from otlearn.formats.sheet import as_cell
 
 Row = list[object]
 
 
 @lru_cache(maxsize=4096)
-def _number(value: float) -> int | Decimal:
-    """A number in full. Three decimals get a fourth, or 1.234 might be taken for over a thousand."""
-    if value.is_integer():
-        return int(value)
-    text = repr(value)
-    return Decimal(text + "0" * (abs(value) > 1 and text[-4:-3] == "."))
+def _number(value: float) -> Decimal:
+    """A number that prints as `as_cell` spells it, and is no string, so that its minus sign gets no guard."""
+    return Decimal(as_cell(value + 0.0))
 
 
 def otlearn_rows(data: Data) -> Iterator[Row]:

@@ -1,0 +1,31 @@
+import pytest
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write some text or bytes to a file, and give its path."""
+
+    def write(content, name="data.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def content():
+    """What some data says, as plain values that can be compared."""
+
+    def of(data):
+        return {
+            "constraints": data.constraints,
+            "tableaux": [
+                (name, [(data.overt[r], data.candidates[r], *data.violations[r].tolist()) for r in data.rows(t)])
+                for t, name in enumerate(data.inputs)
+            ],
+            "observations": sorted(data.observations),
+            "ratings": sorted(data.ratings),
+        }
+
+    return of

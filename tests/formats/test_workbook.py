@@ -1,0 +1,91 @@
+import datetime
+import zipfile
+
+import openpyxl
+import pytest
+from odf import opendocument, table, text
+
+import otlearn as ot
+from otlearn.core.errors import LimitError
+from otlearn.formats import workbook_limits
+
+ROWS = [["input", "candidate", "frequency", "A", "B"], ["-en", "x", 3, 1.234, None], [None, "y", None, None, 2]]
+
+
+def xlsx(folder, sheets, **cells):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    for cell, value in cells.items():
+        sheet[cell] = value
+    book.save(folder / "book.xlsx")
+    return folder / "book.xlsx"
+
+
+def ods(folder, far_off=None):
+    """As LibreOffice does, it fills the sheet out with repeats of one cell."""
+
+    def cell(value, repeats=1):
+        kind = {"valuetype": "float", "value": value} if isinstance(value, int | float) else {"valuetype": "string"}
+        made = table.TableCell(numbercolumnsrepeated=repeats, **({} if value is None else kind))
+        if value is not None:
+            made.addElement(text.P(text=str(value)))
+        return made
+
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="data")
+    for repeats, cells in [*((1, map(cell, row)) for row in ROWS), (1_000_000, [cell(far_off, 1000)])]:
+        sheet.addElement(row := table.TableRow(numberrowsrepeated=repeats))
+        for one in cells:
+            row.addElement(one)
+    book.spreadsheet.addElement(sheet)
+    book.save(str(folder / "book.ods"))
+    return folder / "book.ods"
+
+
+def test_workbooks_read_as_their_rows_do(tmp_path, content):
+    for path in (xlsx(tmp_path, {"data": [[], *([None, *row] for row in ROWS)]}), ods(tmp_path)):
+        data = ot.read(path)
+        assert (content(data), data.warnings) == (content(ot.from_rows(ROWS)), ())
+
+
+def test_the_sheet_is_chosen_and_the_choice_is_told(tmp_path):
+    path = xlsx(tmp_path, {"About": [["Read me"]], "First": ROWS, "Second": ROWS[:2], "Empty": []})
+    assert "sheet First is used. For About or Second, name it with --sheet" in ot.read(path).warnings[0]
+    assert ot.read(path, sheet="Second").candidates == ("x",)
+    with pytest.raises(ot.InputError, match="Did you mean 'Second'"):
+        ot.read(path, sheet="Secnod")
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [("#DIV/0!", "'#DIV/0!' is not"), ("=1+1", "'#UNCOMPUTED!' is not"), (datetime.date(2020, 5, 1), "this date")],
+)
+def test_a_cell_without_a_number_is_not_taken_for_zero(tmp_path, value, message):
+    with pytest.raises(ot.InputError, match=rf"row 2, column 5 \(B\): .*{message}"):
+        ot.read(xlsx(tmp_path, {"data": ROWS}, E2=value))
+
+
+def test_a_far_off_cell_is_refused_before_the_sheet_is_laid_out(tmp_path):
+    for path in (xlsx(tmp_path, {"data": ROWS}, XFD1048576=1), ods(tmp_path, far_off=1)):
+        with pytest.raises(LimitError, match=r"reaches row 1,0\d\d,\d+ and column"):
+            ot.read(path)
+
+
+def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
+    path = xlsx(tmp_path, {"data": ROWS})
+    monkeypatch.setattr(workbook_limits, "MAX_UNPACKED_BYTES", path.stat().st_size)
+    with pytest.raises(LimitError, match="unpacked"):
+        ot.read(path)
+
+
+def test_damaged_workbooks_and_other_archives_are_refused(tmp_path, file):
+    with zipfile.ZipFile(document := tmp_path / "paper.docx", "w") as archive:
+        archive.writestr("word/document.xml", "")
+    cut = file(xlsx(tmp_path, {"data": ROWS}).read_bytes()[:900], "cut.xlsx")
+    old = file(b"\xd0\xcf\x11\xe0" + bytes(900), "old.xls")
+    for path, cause in ((document, "a document"), (cut, "damaged"), (old, "cannot read it as a workbook")):
+        with pytest.raises(ot.InputError, match=cause):
+            ot.read(path)
