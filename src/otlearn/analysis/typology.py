@@ -11,6 +11,7 @@ from otlearn.core.arrays import Floats, Ints, bit_sets, members
 from otlearn.core.conditions import MAX_PAIRS
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError, choose, counted
+from otlearn.core.forest import patterns
 from otlearn.core.progress import progress
 from otlearn.core.shown import Shown
 from otlearn.core.survivors import contenders
@@ -126,10 +127,11 @@ def _outcomes(data: Data, ranked: bool) -> tuple[list[Floats], list[tuple[int, l
     distinct: list[Floats] = []
     kinds: dict[bytes, tuple[int, list[int]]] = {}
     outcomes, pairs = [], 0
+    violations = patterns(data) if ranked else data.violations
     for tableau in range(len(data.inputs)):
         groups: dict[tuple[float, ...], list[int]] = {}
-        for row, profile in zip(data.rows(tableau), data.marks(tableau).tolist(), strict=True):
-            groups.setdefault(tuple(profile), []).append(row)
+        for row in data.rows(tableau):
+            groups.setdefault(tuple(violations[row].tolist()), []).append(row)
         profiles = sorted(groups)
         marks = np.array(profiles)
         marks = np.where(np.ptp(marks, axis=0) > 0, marks, 0)
