@@ -7,20 +7,21 @@ as long as no weight is near 0, and their probabilities are exact. Other tableau
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
 
-from otlearn.core.arrays import Floats
+from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, listing
 from otlearn.grammars.base import NumericGrammar, Prediction, generator
-from otlearn.grammars.stochastic import DEFAULT_NOISE, SAMPLES, check_noise
+from otlearn.grammars.stochastic import DEFAULT_NOISE, SAMPLES, check_noise, sampling_errors
 
-_NEVER = 7.0
-"""In noise deviations. What takes more has a chance below 1e-10, and is left out of the reckoning."""
+_FAR = 7.0
+"""In noise deviations. What takes more has a chance below 1e-10, and is not worth a sample."""
 _CELLS_AT_ONCE = 200_000
-_ROUNDING = 1e-12
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,25 +41,25 @@ class NoisyHG(NumericGrammar):
 
     def _predict(self, data: Data, seed: int) -> Prediction:
         weights = self.vector(data.names) / self.noise
-        clipped = (weights < _NEVER) & (not self.negative_weights)
-        chances, errors = np.zeros(len(data.candidates)), np.zeros(len(data.candidates))
-        sampler, sampled = _Sampler(weights, self.negative_weights, seed), []
+        clipped = (weights < _FAR) & (not self.negative_weights)
+        streams = generator(seed).spawn(len(weights))
+
+        @cache
+        def noisy(column: int) -> Floats:
+            drawn = streams[column].normal(weights[column], size=SAMPLES)
+            return drawn if self.negative_weights else np.maximum(drawn, 0)
+
+        chances, errors, sampled = np.zeros(len(data.candidates)), np.zeros(len(data.candidates)), []
         for tableau, name in enumerate(data.inputs):
-            marks = data.marks(tableau) + 0.0
-            rivals = _rivals(marks, weights, clipped)
-            profiles, profile_of, sizes = np.unique(marks[rivals], axis=0, return_inverse=True, return_counts=True)
-            rows, gap = data.offsets[tableau] + rivals, profiles[-1] - profiles[0]
-            if len(profiles) == 1:
-                chances[rows] = 1 / len(rows)
-            elif len(profiles) == 2 and not gap[clipped].any():
-                lead = gap @ weights / math.hypot(*gap) / math.sqrt(2)
-                chances[rows] = (np.array([math.erfc(-lead), math.erfc(lead)]) / 2 / sizes)[profile_of]
-            else:
-                chances[rows] = sampler.shares(marks[rivals])
-                # Two wins and two losses are added, so that a form that was never drawn does not seem certain.
-                padded = (chances[rows] * SAMPLES + 2) / (SAMPLES + 4)
-                errors[rows] = np.sqrt(padded * (1 - padded) / SAMPLES)
-                sampled.append(name)
+            rows = data.offsets[tableau] + _within_reach(data.marks(tableau), weights, clipped)
+            marks = data.violations[rows] - data.violations[rows[0]]
+            if (exact := _between_two(marks, weights, clipped)) is not None:
+                chances[rows] = exact
+                continue
+            active = np.flatnonzero(marks.any(axis=0)).tolist()
+            chances[rows] = _shares_of_wins(marks[:, active], [noisy(column) for column in active])
+            errors[rows] = sampling_errors(chances[rows], SAMPLES)
+            sampled.append(name)
         if not sampled:
             return Prediction(self, data, chances)
         warning = (
@@ -68,39 +69,34 @@ class NoisyHG(NumericGrammar):
         return Prediction(self, data, chances, errors, (warning,))
 
 
-def _rivals(marks: Floats, weights: Floats, clipped: Floats) -> Floats:
+def _within_reach(marks: Floats, weights: Floats, clipped: Bools) -> Ints:
     """The rows that have a chance against the best one; in a tableau of two, both."""
-    if len(marks) <= 2:
-        return np.arange(len(marks))
     means = np.where(clipped, np.maximum(weights, 0), weights)
     gaps = marks - marks[(marks @ means).argmin()]
-    # Clipping moves no two weights further apart, so noise of length r changes a gap by no more than it did before;
-    # it raises a mean by less than 0.4.
-    lead = gaps @ means + 0.4 * np.minimum(gaps[:, clipped], 0).sum(axis=1)
-    return np.flatnonzero(lead <= _NEVER * np.linalg.norm(gaps, axis=1))
+    # Clipping raises a weight's mean by less than 0.4, and makes the tails of a difference in cost no heavier.
+    behind = gaps @ means + 0.4 * np.minimum(gaps[:, clipped], 0).sum(axis=1)
+    return np.flatnonzero((behind <= _FAR * np.linalg.norm(gaps, axis=1)) | (len(marks) == 2))
 
 
-class _Sampler:
-    """Evaluates tableaux under the same noisy weights, each drawn when it is first needed."""
+def _between_two(marks: Floats, weights: Floats, clipped: Bools) -> Floats | None:
+    """Exact probabilities, if there are some. Marks are counted from the first row's."""
+    other = marks.any(axis=1)
+    if not other.any():
+        return np.full(len(marks), 1 / len(marks))
+    gap = marks[other.argmax()]
+    if (marks[other] != gap).any() or gap[clipped].any():
+        return None
+    lead = gap @ weights / math.hypot(*gap) / math.sqrt(2)
+    return np.where(other, math.erfc(lead) / other.sum(), math.erfc(-lead) / (~other).sum()) / 2
 
-    def __init__(self, weights: Floats, negative_weights: bool, seed: int) -> None:
-        self.weights, self.floor, self.seed = weights, -np.inf if negative_weights else 0.0, seed
-        self.drawn: dict[int, Floats] = {}
 
-    def _noisy(self, column: int) -> Floats:
-        if column not in self.drawn:
-            noise = generator(self.seed).spawn(column + 1)[column].standard_normal(SAMPLES)
-            self.drawn[column] = np.maximum(self.weights[column] + noise, self.floor)
-        return self.drawn[column]
-
-    def shares(self, marks: Floats) -> Floats:
-        """Each row's share of the wins. Rows that tie share one."""
-        active = np.flatnonzero((marks != marks[0]).any(axis=0))
-        marks, noisy = (marks - marks[0])[:, active], [self._noisy(column) for column in active.tolist()]
-        wins, at_once = np.zeros(len(marks)), max(1, _CELLS_AT_ONCE // max(marks.shape))
-        slack = _ROUNDING * (np.abs(marks) @ (np.abs(self.weights[active]) + 1)).max()
-        for start in range(0, SAMPLES, at_once):
-            costs = marks @ np.array([draws[start : start + at_once] for draws in noisy])
-            winners = costs <= costs.min(axis=0) + slack
-            wins += winners @ (1 / winners.sum(axis=0))
-        return wins / SAMPLES
+def _shares_of_wins(marks: Floats, noisy: list[Floats]) -> Floats:
+    """Each row's share of the wins, given each constraint's noisy weights. Rows that tie share one."""
+    wins, at_once = np.zeros(len(marks)), max(1, _CELLS_AT_ONCE // max(marks.shape))
+    largest = np.abs(marks).max(axis=0)
+    for start in range(0, SAMPLES, at_once):
+        weights = np.array([drawn[start : start + at_once] for drawn in noisy])
+        costs = marks @ weights
+        winners = costs <= costs.min(axis=0) + _ROUNDING * (largest @ np.abs(weights))
+        wins += winners @ (1 / winners.sum(axis=0))
+    return wins / SAMPLES

@@ -72,10 +72,7 @@ def judge(data: Data, run: Run, update: str, random: np.random.Generator) -> Fin
     probe = _probe(run.arena, run.rules, run.values, weighted, random)
     bounded = () if weighted else bounded_forms(data)
     if speeds := _endless(data, probe, run.rules, weighted):
-        pushed = bool(data.apriori) and not bounded
-        if pushed:
-            free = _probe(run.arena._replace(apriori=run.arena.apriori[:0]), run.rules, run.values, weighted, random)
-            pushed = not _endless(data, free, run.rules, weighted)
+        pushed = bool(data.apriori) and not bounded and not _drifts_when_free(data, run, weighted, random)
         cause, reason = explain_drift(data, update, bounded, pushed)
         return Finding("drifting", (_describe(speeds), reason), Drift(speeds, cause), bounded)
     reasons = (explain_bounding(data, bounded),) if bounded else ()
@@ -145,6 +142,12 @@ def _endless(data: Data, probe: _Probe, rules: Rules, weighted: bool) -> dict[st
             endless &= probe.values < rules.floor
     columns = sorted(np.flatnonzero(endless).tolist(), key=lambda column: -abs(probe.speeds[column]))
     return {data.constraints[column]: float(probe.speeds[column]) for column in columns}
+
+
+def _drifts_when_free(data: Data, run: Run, weighted: bool, random: np.random.Generator) -> bool:
+    """Whether a new learner with no a priori rankings drifts too."""
+    arena, start = run.arena._replace(apriori=run.arena.apriori[:0]), np.full(len(run.values), 10 * run.rules.noise)
+    return bool(_endless(data, _probe(arena, run.rules, start, weighted, random), run.rules, weighted))
 
 
 def _describe(speeds: Mapping[str, float]) -> str:

@@ -17,7 +17,9 @@ def blocks(fit: OnlineFit, full: bool) -> list[Block]:
         Heading("Grammar"),
         Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens, 'token')}{last}."),
         _values(fit),
-        *frequency_blocks(fit.data, fit.probabilities, fit.log_likelihood, full),
+        *frequency_blocks(
+            fit.data, fit.probabilities, fit.log_likelihood, full, sampled=_is_sampled(fit) and not fit.impossible
+        ),
         *map(Paragraph, _doubts(fit)),
         *closing(fit),
     ]
@@ -36,9 +38,13 @@ def record(fit: OnlineFit) -> dict[str, Any]:
         "verdict": fit.verdict,
         "drift": vars(fit.drift) if fit.drift else None,
         "poor_fit": fit.poor_fit is not None,
-        "sampled": fit.prediction.standard_errors is not None,
+        "sampled": _is_sampled(fit),
         **frequency_record(fit.data, fit.probabilities, fit.log_likelihood),
     }
+
+
+def _is_sampled(fit: OnlineFit) -> bool:
+    return fit.prediction.standard_errors is not None
 
 
 def _values(fit: OnlineFit) -> Table:
