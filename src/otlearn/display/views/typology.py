@@ -1,6 +1,7 @@
 """A typology: its languages, a grammar for each, and its implicational universals."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from otlearn.analysis.typology import Language, Rows, Typology
@@ -126,6 +127,7 @@ def table(typology: Typology) -> Table:
 def record(typology: Typology) -> dict[str, Any]:
     data, observed = typology.data, set(typology.observed or ())
 
+    @cache
     def outcome(rows: Rows) -> dict[str, Any]:
         return {"input": _input(data, rows), "candidates": [data.candidates[row] for row in rows]}
 
@@ -139,7 +141,7 @@ def record(typology: Typology) -> dict[str, Any]:
         "inputs": data.inputs,
         "languages": [
             {
-                "winners": [[data.candidates[row] for row in rows] for rows in language.winners],
+                "winners": [outcome(rows)["candidates"] for rows in language.winners],
                 "rankings": language.rankings,
                 **grammar(language.grammar),
                 "observed": place in observed if data.observations else None,
