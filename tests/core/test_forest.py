@@ -5,6 +5,8 @@ import pytest
 from helpers import make_data, random_tableaux, winners
 
 from otlearn.core import forest as module
+from otlearn.core import survivors
+from otlearn.core.errors import LimitError
 from otlearn.core.forest import forest
 
 
@@ -52,3 +54,17 @@ def test_once_the_total_budget_is_spent_only_small_graphs_are_built(monkeypatch)
     monkeypatch.setattr(module, "MAX_TOTAL_NODES", 60)
     dense = random_tableaux(np.random.default_rng(77), tableaux=2, candidates=15, constraints=15)
     assert forest(make_data([*dense, np.eye(2, 15)])).graph_of.tolist() == [0, -1, 1]
+
+
+@pytest.mark.parametrize("bits", [0, survivors.MAX_GRAPH_BITS])
+@pytest.mark.parametrize("seed", range(10))
+def test_contenders_are_the_winners_of_all_rankings_with_a_graph_or_without(seed, bits, monkeypatch):
+    monkeypatch.setattr(survivors, "MAX_GRAPH_BITS", bits)
+    (marks,) = random_tableaux(np.random.default_rng(seed), 1, 25, 5)
+    can_win = {row for ranking in permutations(range(5)) for row in winners(marks, ranking)}
+    assert set(np.flatnonzero(survivors.contenders(marks))) == can_win
+
+
+def test_bounding_is_refused_in_a_tableau_too_large_and_varied():
+    with pytest.raises(LimitError, match="20,000 candidates"):
+        survivors.contenders(np.random.default_rng(0).random((20_000, 30)))

@@ -20,6 +20,12 @@ def grammar(values, noise=2.0):
     return StochasticOT({f"C{column}": value for column, value in enumerate(values)}, noise)
 
 
+def sampled_wins(marks, rankings):
+    wins = np.zeros(len(marks))
+    count_winners(marks, rankings, wins)
+    return wins
+
+
 def order_probability(values, step):
     """That draws with unit noise fall in the order given, by the trapezoid rule from the lowest up."""
     t = np.arange(min(values) - 9, max(values) + 9, step)
@@ -83,7 +89,7 @@ def test_probabilities_agree_with_sampling_on_dense_tableaux():
     random = np.random.default_rng(1)
     data, values = make_data(random_tableaux(random, 3, 20, 20)), random.normal(100, 2, 20)
     rankings = np.argsort(-random.normal(values, 2, (100_000, 20)), axis=1)
-    wins = np.concatenate([count_winners(data.marks(tableau), rankings) for tableau in range(3)])
+    wins = np.concatenate([sampled_wins(data.marks(tableau), rankings) for tableau in range(3)])
     exact = grammar(values).probabilities(data)
     assert (np.abs(wins - exact * 1e5) <= 4 * np.sqrt(exact * 1e5) + 1).all()
 
@@ -93,7 +99,7 @@ def test_the_sampling_kernel_picks_the_winners_and_shares_ties():
     for ranking in permutations(range(3)):
         rows = winners(marks, ranking)
         expected = np.isin(range(12), rows) / len(rows)
-        assert count_winners(marks.astype(float), np.array([ranking])) == pytest.approx(expected)
+        assert sampled_wins(marks.astype(float), np.array([ranking])) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("gap", [20, 37, 45, 60, 75, 3000, 1e12])

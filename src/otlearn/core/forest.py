@@ -15,7 +15,7 @@ import numpy as np
 from otlearn.core.arrays import Floats, Ints, members
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
-from otlearn.core.survivors import survivor_graph
+from otlearn.core.survivors import EDGES_PER_NODE, survivor_graph
 
 MAX_NODES = 20_000
 """The budget for one tableau's graph."""
@@ -114,7 +114,7 @@ def _grow(data: Data, wanted: Mapping[int, int]) -> Forest:
         if key not in places:
             budget = MAX_NODES if spent < MAX_TOTAL_NODES else SMALL_GRAPH
             graph = _graph(key, pattern, budget, rows)
-            spent += len(graph.edge_counts) or budget
+            spent += max(len(graph.edge_counts), graph.edge_counts.sum() // EDGES_PER_NODE) or budget
             places[key] = len(graphs) if len(graph.edge_counts) else -1
             graphs += [graph] * (places[key] >= 0)
         graph_of[tableau] = places[key]

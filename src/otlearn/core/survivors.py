@@ -10,8 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from otlearn.core.arrays import Bools, Floats, bit_sets, members
-from otlearn.core.conditions import Condition, unmet
+from otlearn.core.conditions import Condition
 from otlearn.core.errors import LimitError
+
+MAX_GRAPH_BITS = 500_000_000
+"""Nodes times candidates: a long tableau is allowed fewer nodes."""
+EDGES_PER_NODE = 30
+"""Against a budget, this many edges count as a node."""
+MAX_COMPARISONS = 3_000_000_000
+"""Pairs of candidates times constraints, where bounding must be tested without a graph."""
 
 _CELLS_AT_ONCE = 1_000_000
 
@@ -36,6 +43,8 @@ def _levels(marks: Floats) -> dict[int, list[int]]:
     fresh[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
     fresh[ordered[:, 0] == ordered[:, -1]] = False
     columns, values = np.nonzero(fresh)[0], ordered[fresh]
+    if len(values) * len(marks) > MAX_GRAPH_BITS:
+        raise LimitError(f"A tableau of {len(marks):,} candidates has too many distinct violations for a graph.")
     levels: dict[int, list[int]] = {}
     step = _CELLS_AT_ONCE // len(marks) + 1
     for start in range(0, len(columns), step):
@@ -52,30 +61,33 @@ def survivor_graph(marks: Floats, budget: int, wanted: int = -1) -> SurvivorGrap
 
     Where only the rows in the bit set `wanted` matter, all nodes with none of them become one empty leaf.
     """
-    levels = _levels(marks)
+    levels, budget = _levels(marks), min(budget, MAX_GRAPH_BITS // len(marks))
     root = (1 << len(marks)) - 1
-    found: dict[int, list[tuple[int, int]]] = {root: []}
-    stack = [(root, list(levels))]
+    found = {root: 0}
+    edges: list[list[tuple[int, int]]] = [[]]
+    stack, edge_count = [(root, list(levels))], 0
     while stack:
         survivors, maybe_active = stack.pop()
-        edges = found[survivors]
+        out, active = edges[found[survivors]], []
         for column in maybe_active:
             for level in levels[column]:
                 if kept := survivors & level:
-                    if kept != survivors:
-                        edges.append((column, kept if kept & wanted else 0))
                     break
-        active = [column for column, _ in edges]
-        for _, kept in edges:
-            if kept not in found:
-                found[kept] = []
-                if kept & (kept - 1):
-                    stack.append((kept, active))
-        if len(found) > budget:
-            raise LimitError(f"The survivor graph has more than {budget:,} nodes.")
+            if kept != survivors:
+                kept = kept if kept & wanted else 0
+                target = found.setdefault(kept, len(edges))
+                if target == len(edges):
+                    edges.append([])
+                    if kept & (kept - 1):
+                        stack.append((kept, active))
+                out.append((column, target))
+                active.append(column)
+        edge_count += len(out)
+        if max(len(found), edge_count // EDGES_PER_NODE) > budget:
+            raise LimitError(f"The survivor graph is past its budget of {budget:,} nodes.")
     nodes = sorted(found, key=int.bit_count, reverse=True)
-    place = {node: index for index, node in enumerate(nodes)}
-    return SurvivorGraph(nodes, [[(column, place[kept]) for column, kept in found[node]] for node in nodes])
+    place = {found[node]: index for index, node in enumerate(nodes)}
+    return SurvivorGraph(nodes, [[(column, place[target]) for column, target in edges[old]] for old in place])
 
 
 def rival_conditions(marks: Floats, row: int) -> list[Condition]:
@@ -92,5 +104,22 @@ def contenders(marks: Floats) -> Bools:
             can_win[list(members(leaf))] = True
     except LimitError:
         # Dense tableaux have huge graphs, and testing each row takes only quadratic time.
-        can_win[:] = [not unmet(rival_conditions(marks, row)) for row in range(len(marks))]
+        if len(marks) * marks.size > MAX_COMPARISONS:
+            raise LimitError(
+                f"A tableau of {len(marks):,} candidates and {marks.shape[1]:,} constraints is too large and varied "
+                f"to test for harmonic bounding: the limit is {MAX_COMPARISONS:,} comparisons of violations."
+            ) from None
+        by_constraint = np.ascontiguousarray(marks.T)
+        can_win[:] = [_can_win(by_constraint, row) for row in range(len(marks))]
     return can_win
+
+
+def _can_win(by_constraint: Floats, row: int) -> bool:
+    """Constraint Demotion for one winner, on whole arrays: rank what prefers no rival, and drop those ruled out."""
+    own, left = by_constraint[:, [row]], by_constraint
+    while True:
+        free = own[:, 0] <= left.min(axis=1)
+        tied = (left[free] == own[free]).all(axis=0)
+        if free.all() or tied.all():
+            return bool(free.all())
+        left = left[:, tied]

@@ -54,7 +54,9 @@ def integrate(graphs: Forest, values: Floats, worth: Floats | None = None) -> tu
     from otlearn.kernels.stochastic import sweep
 
     arrays = graphs.node_offsets, graphs.edge_offsets, graphs.constraints, graphs.targets
-    return sweep(drawn_together(values), *arrays, np.empty(0) if worth is None else worth.copy())
+    mass, gradient = np.zeros(graphs.node_offsets[-1]), np.zeros(len(values))
+    sweep(drawn_together(values), arrays, np.empty(0) if worth is None else worth.copy(), mass, gradient)
+    return mass, gradient
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,5 +102,5 @@ def _sampled_wins(data: Data, tableaux: Ints, values: Floats, seed: int) -> Floa
     for _ in range(SAMPLES // _SAMPLES_AT_ONCE):
         rankings = np.argsort(-random.normal(values, size=(_SAMPLES_AT_ONCE, len(values))), axis=1)
         for tableau in tableaux:
-            wins[data.offsets[tableau] : data.offsets[tableau + 1]] += count_winners(data.marks(tableau), rankings)
+            count_winners(data.marks(tableau), rankings, wins[data.offsets[tableau] : data.offsets[tableau + 1]])
     return wins

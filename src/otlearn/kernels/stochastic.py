@@ -100,15 +100,13 @@ def _windows(values: Floats, begin: Ints, edges: Ints, constraints: Ints, low: I
 
 
 @_vectorized
-def sweep(
-    values: Floats, node_offsets: Ints, edge_offsets: Ints, constraints: Ints, targets: Ints, worth: Floats
-) -> tuple[Floats, Floats]:
-    """The probability of each leaf; and, given each leaf's `worth`, the gradient of the expected worth.
+def sweep(values: Floats, forest: tuple[Ints, Ints, Ints, Ints], worth: Floats, mass: Floats, gradient: Floats) -> None:
+    """Add each leaf's probability to `mass`; and, given each leaf's `worth`, the gradient of the expected worth.
 
     The least value must be 0. `worth` is written to, and if it is empty the gradient is skipped.
     """
+    node_offsets, edge_offsets, constraints, targets = forest
     normal = _normal_tables(values)
-    mass, gradient = np.zeros(len(edge_offsets) - 1), np.zeros(len(values))
     largest = 0
     for graph in range(len(node_offsets) - 1):
         largest = max(largest, node_offsets[graph + 1] - node_offsets[graph])
@@ -123,7 +121,6 @@ def sweep(
         _downward((root, edges, constraints, targets, low, high), normal, curves, mass[root:end])
         if len(worth):
             _upward((root, edges, constraints, targets, low, high), normal, curves, worth[root:end], gradient)
-    return mass, gradient
 
 
 @_vectorized
@@ -222,9 +219,9 @@ def _upward(graph: _Graph, normal: _Normal, curves: _Curves, worth: Floats, grad
 
 
 @kernel()
-def count_winners(marks: Floats, rankings: Ints) -> Floats:
-    """How often each row of a tableau wins under these total rankings. Tied winners share a win."""
-    wins, alive = np.zeros(len(marks)), np.empty(len(marks), np.int64)
+def count_winners(marks: Floats, rankings: Ints, wins: Floats) -> None:
+    """Count how often each row of a tableau wins under these total rankings. Tied winners share a win."""
+    alive = np.empty(len(marks), np.int64)
     for ranking in rankings:
         count = len(marks)
         for row in range(count):
@@ -242,4 +239,3 @@ def count_winners(marks: Floats, rankings: Ints) -> Floats:
                 break
         for i in range(count):
             wins[alive[i]] += 1 / count
-    return wins

@@ -94,14 +94,14 @@ class Posterior:
             np.maximum.at(values, higher, values[lower] + APRIORI_MARGIN)
         return values
 
-    def directions(self, held: Bools) -> Floats:
-        """As columns, the ways to move that keep some limits as they are. They are orthonormal in units."""
+    def directions(self, keeping: Floats) -> Floats:
+        """As columns, the ways to move that leave `keeping @ values` as it is. They are orthonormal in units."""
         from scipy.linalg import null_space
 
         units = self.units
-        if not held.any():
+        if not len(keeping):
             return np.diag(units)
-        rows = self.limits[held] * units
+        rows = keeping * units
         return units[:, None] * null_space(rows / np.abs(rows).max(axis=1, keepdims=True))
 
     def curvature(self, information: Floats, directions: Floats) -> tuple[Floats, Floats]:
@@ -110,8 +110,8 @@ class Posterior:
         return curvatures, directions @ axes
 
 
-def approach(posterior: Posterior, start: Floats, evaluations: int = MAX_EVALUATIONS) -> Floats:
-    """Get near the top of the hill that `start` is on."""
+def approach(posterior: Posterior, start: Floats, gain: float) -> Floats:
+    """Get near the top of the hill that `start` is on, stopping when a step gains less than this for each token."""
     from scipy.optimize import Bounds, minimize
 
     likelihood, units = posterior.likelihood, posterior.units
@@ -121,22 +121,23 @@ def approach(posterior: Posterior, start: Floats, evaluations: int = MAX_EVALUAT
         return -height / likelihood.tokens, -gradient * units / likelihood.tokens
 
     ranked = posterior.limits[: len(posterior.pairs)] * units
-    method = {"method": "L-BFGS-B", "options": {"maxfun": evaluations, "ftol": 1e-10, "gtol": 1e-9, "maxcor": 30}}
+    method = {"method": "L-BFGS-B", "options": {"maxfun": MAX_EVALUATIONS, "ftol": gain, "gtol": 1e-11, "maxcor": 30}}
     if posterior.pairs:
         order = {"type": "ineq", "fun": lambda scaled: ranked @ scaled - APRIORI_MARGIN, "jac": lambda scaled: ranked}
-        method = {"method": "SLSQP", "constraints": order, "options": {"maxiter": evaluations, "ftol": 1e-11}}
+        method = {"method": "SLSQP", "constraints": order, "options": {"maxiter": MAX_EVALUATIONS, "ftol": gain / 10}}
     bounds = Bounds(0, np.inf) if posterior.nonnegative else None
     found = minimize(depth, posterior.allowed(start) / units, jac=True, bounds=bounds, **method).x * units
     return posterior.allowed(found if np.isfinite(found).all() else start)
 
 
-def finish(posterior: Posterior, values: Floats, steps: int = MAX_NEWTON_STEPS) -> Summit:
-    """Take Newton steps from near the top, along the limits that the gradient presses against."""
+def finish(posterior: Posterior, values: Floats) -> Summit:
+    """Climb to the top, ending with Newton steps along the limits that the gradient presses against."""
     from scipy.optimize import nnls
 
     likelihood, limits, units = posterior.likelihood, posterior.limits, posterior.units
+    values = approach(posterior, values, 1e-14)
     height, gradient = posterior(values)
-    for remaining in range(steps, -1, -1):
+    for remaining in range(MAX_NEWTON_STEPS, -1, -1):
         information = likelihood.information(values)
         touching = limits @ values - posterior.floors <= _TOUCHING * (np.abs(limits) @ units)
         held = touching.copy()
@@ -162,7 +163,7 @@ def _newton_step(
     posterior: Posterior, gradient: Floats, information: Floats, held: Bools
 ) -> tuple[Floats, Floats | None]:
     """The step, and at a saddle the direction in which the ground rises both ways."""
-    curvatures, axes = posterior.curvature(information, posterior.directions(held))
+    curvatures, axes = posterior.curvature(information, posterior.directions(posterior.limits[held]))
     tokens = posterior.likelihood.tokens
     lengths = (gradient @ axes) / np.maximum(np.abs(curvatures), _FLAT * tokens)
     saddle = len(curvatures) and curvatures[0] < -1e-6 * tokens

@@ -1,7 +1,6 @@
 """The best of several climbs, and what there is to doubt about it."""
 
 import math
-from collections.abc import Callable
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -9,12 +8,13 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.errors import InputError, LimitError, listing
 from otlearn.core.progress import progress
 from otlearn.learners.ascent import APRIORI_MARGIN, TOLERANCE, Posterior, Summit, approach, finish
 
 DEFAULT_SIGMA = 10.0
 SIGMA_FOR_PROPORTIONS = 300.0
+HIDDEN_RESTARTS = 10
 MAX_RESTARTS = 10_000
 
 _SAME_HEIGHT = 1e-4
@@ -45,10 +45,10 @@ def prior_width(data: Data, sigma: float | None) -> float:
     return check_sigma(sigma, "sigma")
 
 
-def restart_count(restarts: int | None, default: int) -> int:
-    """The given number of restarts, or the default."""
+def restart_count(data: Data, restarts: int | None) -> int:
+    """The given number of restarts, or the default: some with hidden structure, and otherwise none."""
     if restarts is None:
-        return default
+        return HIDDEN_RESTARTS if data.has_hidden_structure else 0
     if not isinstance(restarts, Integral) or restarts < 0:
         raise InputError(f"The number of restarts must be a whole number, 0 or more, not {restarts}.")
     if restarts > MAX_RESTARTS:
@@ -56,14 +56,17 @@ def restart_count(restarts: int | None, default: int) -> int:
     return int(restarts)
 
 
-def estimate(data: Data, posterior: Posterior, first: Floats, draw: Callable[[], Floats], restarts: int) -> Estimate:
-    """Climb from the first start and from some drawn ones, and finish the climb that got highest."""
+def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
+    """Climb from each start, given in units from the prior's means, and finish the climb that got highest."""
     likelihood = posterior.likelihood
+    if likelihood.tokens < 1 / MAX_MAGNITUDE:
+        raise InputError(f"The frequencies add up to only {likelihood.tokens:g}. Scale them with --tokens-per-input.")
     idle = (likelihood.blind**2).sum(axis=1) > 1 - 1e-9
     ends = []
-    with progress("Fitting", restarts + 2) as advance:
-        for attempt in range(restarts + 1):
-            ends.append(approach(posterior, np.where(idle, posterior.means, draw() if attempt else first)))
+    with progress("Fitting", len(starts) + 1) as advance:
+        for start in starts:
+            values = posterior.means + start * posterior.units * ~idle
+            ends.append(approach(posterior, values, TOLERANCE) if len(starts) > 1 else values)
             advance(1)
         heights = np.array([posterior(end)[0] for end in ends]) / likelihood.tokens
         summit = finish(posterior, ends[int(np.argmax(heights >= heights.max() - TOLERANCE))])
@@ -71,8 +74,7 @@ def estimate(data: Data, posterior: Posterior, first: Floats, draw: Callable[[],
     def named(columns: Bools) -> str:
         return listing([name for name, chosen in zip(data.constraints, columns, strict=True) if chosen])
 
-    flat = _flat_directions(posterior, summit)
-    endless = _endless(posterior, summit.values, flat)
+    flat, endless = _flat_directions(posterior, summit, keeping=posterior.limits[:0]), _endless(posterior, summit)
     ridge = (flat**2).sum(axis=1) - (likelihood.blind**2).sum(axis=1) > 1e-3
     warnings = []
     if idle.any():
@@ -116,22 +118,21 @@ def _about_optima(data: Data, heights: Floats) -> list[str]:
     ]
 
 
-def _flat_directions(posterior: Posterior, summit: Summit) -> Floats:
+def _flat_directions(posterior: Posterior, summit: Summit, keeping: Floats) -> Floats:
     """As orthonormal columns, in units, the ways to move that neither the data nor a prior resists."""
-    unchecked = np.eye(len(summit.values))[:, np.isinf(posterior.sigmas)] * posterior.units[:, None]
+    unchecked = posterior.directions(np.vstack((keeping, np.eye(len(summit.values))[np.isfinite(posterior.sigmas)])))
     curvatures, axes = posterior.curvature(summit.information, unchecked)
     return axes[:, np.abs(curvatures) < _NO_INFORMATION * posterior.likelihood.tokens] / posterior.units[:, None]
 
 
-def _endless(posterior: Posterior, values: Floats, flat: Floats) -> Bools:
+def _endless(posterior: Posterior, summit: Summit) -> Bools:
     """The constraints on their way to infinity: coming back along the flat costs likelihood, and going on none."""
+    values, flat = summit.values, _flat_directions(posterior, summit, keeping=posterior.limits[summit.held])
     outward = flat @ (flat.T @ ((values - posterior.means) / posterior.units))
     if not outward.any():
         return np.zeros(len(values), dtype=np.bool_)
     likelihood, step = posterior.likelihood, outward * posterior.units
-    back, here, on = (
-        posterior(x)[0] / likelihood.tokens for x in (values - step, values, posterior.allowed(values + step))
-    )
+    back, here, on = (posterior(x)[0] / likelihood.tokens for x in (values - step, values, values + step))
     moving = np.abs(outward - likelihood.blind @ (likelihood.blind.T @ outward))
     return (moving > 0.02 * moving.max()) & (back < here - 100 * TOLERANCE and on > here - TOLERANCE)
 
@@ -141,7 +142,9 @@ def _standard_errors(posterior: Posterior, summit: Summit, flat: Floats, idle: B
     likelihood, units = posterior.likelihood, posterior.units
     contrasts = np.eye(len(units)) - likelihood.relative * ~idle / max(1, (~idle).sum())
     pinned = likelihood.tokens * (flat / units[:, None]) @ (flat / units[:, None]).T
-    curvatures, axes = posterior.curvature(summit.information + pinned, posterior.directions(summit.held))
+    curvatures, axes = posterior.curvature(
+        summit.information + pinned, posterior.directions(posterior.limits[summit.held])
+    )
     if not summit.converged or (curvatures <= 0).any():
         return np.full(len(units), np.nan)
     sliding = ((contrasts @ flat) ** 2).sum(axis=1) > 1e-6

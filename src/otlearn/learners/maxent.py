@@ -19,8 +19,6 @@ from otlearn.learners.ascent import Posterior
 from otlearn.learners.estimate import check_sigma, estimate, prior_width, restart_count
 from otlearn.learners.likelihood import LikelihoodFit
 
-HIDDEN_RESTARTS = 10
-
 
 def maxent(
     data: Data,
@@ -37,13 +35,12 @@ def maxent(
     structure there is only one hill to climb, so by default there are no restarts.
     """
     sigma = prior_width(data, sigma)
-    restarts = restart_count(restarts, HIDDEN_RESTARTS if data.has_hidden_structure else 0)
+    restarts = restart_count(data, restarts)
     means, sigmas = _priors(data, sigma, priors or {})
-    likelihood, random = MaxEntLikelihood(data), generator(seed)
+    likelihood = MaxEntLikelihood(data)
     posterior = Posterior(likelihood, means, sigmas, not negative_weights, data.apriori)
-    found = estimate(
-        data, posterior, likelihood.units, lambda: likelihood.units * random.uniform(0, 10, len(means)), restarts
-    )
+    starts = np.vstack((np.ones(len(means)), generator(seed).uniform(0, 10, (restarts, len(means)))))
+    found = estimate(data, posterior, starts)
     grammar = MaxEnt(dict(zip(data.constraints, found.values.tolist(), strict=True)))
     return LikelihoodFit(
         data=data,
@@ -133,6 +130,7 @@ class MaxEntLikelihood:
         # Constraints by candidates, less the marks that all of a tableau's candidates share.
         self.marks = np.ascontiguousarray(data.violations[rows].T)
         self.marks -= self.tableaux.spread(np.minimum.reduceat(self.marks, self.tableaux.starts, axis=1))
+        # A constraint's unit is the weight at which its typical excess of marks costs 1.
         typical = self.marks.sum(axis=1) / np.maximum(np.count_nonzero(self.marks, axis=1), 1)
         self.units = 1 / np.where(typical > 1e-100, typical, 1)
         # An observation's possible inputs are equally likely.

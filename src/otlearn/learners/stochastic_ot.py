@@ -11,7 +11,7 @@ import numpy as np
 from otlearn.core.arrays import Floats, bit_set
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError, listing
-from otlearn.core.forest import MAX_NODES, MAX_TOTAL_NODES, Forest, forest
+from otlearn.core.forest import Forest, forest
 from otlearn.grammars.base import DEFAULT_SEED, generator
 from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT, check_noise, integrate
 from otlearn.learners.ascent import Posterior
@@ -19,7 +19,8 @@ from otlearn.learners.estimate import Estimate, estimate, prior_width, restart_c
 from otlearn.learners.likelihood import LikelihoodFit
 
 CENTRE = 100.0
-HIDDEN_RESTARTS = 10
+MAX_WORK = 50_000_000
+"""Edges of the survivor graphs times constraints, to which the time for each Newton step is proportional."""
 
 _SMALLEST = 1e-280
 _DIFFERENCE = 1e-3
@@ -38,12 +39,13 @@ def stochastic_ot(
     Attested forms that no ranking can produce are left out of the likelihood, and listed in the fit.
     """
     sigma, noise = prior_width(data, sigma), check_noise(noise)
-    restarts = restart_count(restarts, HIDDEN_RESTARTS if data.has_hidden_structure else 0)
-    likelihood, random = StochasticLikelihood(data, noise), generator(seed)
+    restarts = restart_count(data, restarts)
+    likelihood = StochasticLikelihood(data, noise)
     means = np.full(len(data.constraints), CENTRE)
     posterior = Posterior(likelihood, means, np.full(len(means), sigma), False, data.apriori)
     if likelihood.tokens:
-        found = estimate(data, posterior, means, lambda: random.normal(means, 2 * noise), restarts)
+        starts = np.vstack((np.zeros(len(means)), generator(seed).normal(0, 2, (restarts, len(means)))))
+        found = estimate(data, posterior, starts)
     else:
         found = Estimate(posterior.allowed(means), False, None, (), ("No ranking can produce any attested form.",))
     grammar = StochasticOT(dict(zip(data.constraints, found.values.tolist(), strict=True)), noise)
@@ -86,11 +88,12 @@ def _attested_forest(data: Data) -> Forest:
     for row in (row for seen in data.observations for row in seen.rows):
         attested.setdefault(tableau_of[row], []).append(row - offsets[tableau_of[row]])
     graphs = forest(data, {tableau: bit_set(rows) for tableau, rows in attested.items()})
-    if dense := [data.inputs[tableau] for tableau in attested if graphs.graph_of[tableau] < 0]:
+    dense = [data.inputs[tableau] for tableau in attested if graphs.graph_of[tableau] < 0]
+    if dense or len(graphs.targets) * len(data.constraints) > MAX_WORK:
         raise LimitError(
-            f"stochastic-ot cannot compute the likelihood of {listing(dense, most=3)}: evaluation can go too many "
-            f"ways (past {MAX_NODES:,} sets of surviving candidates in a tableau, or {MAX_TOTAL_NODES:,} in all). "
-            "The learner gla fits the same model by sampling, and maxent has no such limit."
+            f"There are too many ways for evaluation to go in {listing(dense, most=3) or 'these tableaux'} for "
+            "stochastic-ot to compute the likelihood. The learner gla fits the same model by sampling, and maxent "
+            "has no such limit."
         )
     return graphs
 
