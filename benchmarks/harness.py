@@ -2,11 +2,20 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+# A child's peak memory starts at its parent's, so a small process launches the one that is measured.
+_WATCH = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss)
+"""
 
 
 class Row(NamedTuple):
@@ -38,12 +47,11 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
 
 def process(*command: str | Path) -> tuple[float, float]:
     """The seconds and peak megabytes of a whole process. Exit status 1 is a result, not a failure."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    watcher = subprocess.run([sys.executable, "-S", "-c", _WATCH, *command], capture_output=True, check=True)
+    status, took, kilobytes = map(float, watcher.stdout.split())
+    if status not in (0, 1) or b"Traceback" in watcher.stderr:
+        raise RuntimeError(f"{command} failed: {watcher.stderr.decode()}")
+    return took, kilobytes / 1024
 
 
 def praat(script: str) -> str:

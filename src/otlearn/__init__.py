@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from otlearn.analysis.compare import compare as compare
     from otlearn.analysis.gradience import gradience as gradience
     from otlearn.analysis.parse import parse as parse
-    from otlearn.analysis.simulate import simulate as simulate
     from otlearn.analysis.typology import typology as typology
     from otlearn.core.data import Data as Data
     from otlearn.core.errors import InputError as InputError
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from otlearn.display.render import render as render
     from otlearn.display.report import report as report
     from otlearn.examples import example as example
+    from otlearn.formats.experiment import simulate as simulate
     from otlearn.formats.grammar import read_grammar as read_grammar
     from otlearn.formats.grammar import write_grammar as write_grammar
     from otlearn.formats.read import read as read
@@ -70,7 +70,7 @@ _HOMES = {
     "typology": "analysis.typology",
     "harmonic_alignment": "analysis.alignment",
     "compare": "analysis.compare",
-    "simulate": "analysis.simulate",
+    "simulate": "formats.experiment",
     "read": "formats.read",
     "from_rows": "formats.rows",
     "write": "formats.write",

@@ -96,3 +96,9 @@ def test_evaluation_by_place_values_agrees_with_dictionary_order(scale):
 def test_learners_that_need_full_structure_say_so():
     with pytest.raises(ot.InputError, match="Use edcd, search"):
         ot.learn(overt_data(0), "rcd")
+
+
+def test_parses_with_the_same_marks_leave_nothing_in_doubt():
+    data = ot.example("cv").tableaux([("CCV", "CV")])
+    assert data.has_hidden_structure
+    assert ot.learn(data, "bcd").grammar.strata[-1] == ("Parse",)

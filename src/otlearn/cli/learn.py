@@ -31,7 +31,7 @@ def run(
     traced = {"trace": True} if trace else {}
     learner = learner or ("edcd" if trace else None)
     if not isinstance(opened, Data) and (forms := reading.forms()) and forms[0].morphemes:
-        given = options.given(opened.tableaux()) | traced
+        given = options.given(opened) | traced
         fit: Fit = ot.learn_lexicon(opened, forms, learner=learner, seed=seed, prepare=reading.prepare, **given)
     else:
         data = reading.tableaux(opened)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from otlearn.core.data import Data
+from otlearn.core.names import HasNames
 from otlearn.learners.registry import LEARNERS
 
 LearnerName = Annotated[str | None, Parameter(help=f"One of {', '.join(LEARNERS)}. By default the data decides.")]
@@ -70,13 +70,15 @@ class Options:
     population: Annotated[int | None, Parameter(help="genetic: rankings in each generation (50).")] = None
     budget: Annotated[int | None, Parameter(help="search, genetic, partial-order: the most hypotheses to try.")] = None
 
-    def given(self, data: Data) -> dict[str, Any]:
+    def given(self, source: HasNames) -> dict[str, Any]:
         """The options that were given, as `learn` takes them."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         if "priors" in given:
             from otlearn.formats.priors import read_priors
 
-            given["priors"] = read_priors(given["priors"], data, convention=given.pop("prior_convention", "maxent.ot"))
+            given["priors"] = read_priors(
+                given["priors"], source, convention=given.pop("prior_convention", "maxent.ot")
+            )
         return given
 
 

@@ -1,5 +1,6 @@
 """Files in and out: within a limit of size, and never half written."""
 
+import math
 import os
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from otlearn.core.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 256 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 PathLike = str | os.PathLike[str]
 
@@ -25,11 +27,12 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def decode(content: bytes, path: PathLike) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    """The text of a file in the first of UTF-8, UTF-16 and Windows-1252 that fits."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    text = "\0" if best is None else str(best)
+    # The library's own favourite is the one that looks most like prose, which IPA and tableaux do not.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default="\0"))
     if "\0" in text:
         raise InputError(f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252.")
     return text.removeprefix("\ufeff")

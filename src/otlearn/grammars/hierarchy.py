@@ -25,7 +25,8 @@ class Hierarchy(Grammar):
         if isinstance(strata, str):
             raise InputError("Hierarchy takes a list of strata. For text, use Hierarchy.parse(text, data).")
         object.__setattr__(self, "strata", tuple((s,) if isinstance(s, str) else tuple(s) for s in strata))
-        Names(list(dict.fromkeys(self.constraints))).columns(self.constraints, "The hierarchy")
+        if len(set(self.constraints)) < len(self.constraints):
+            raise InputError(f"The hierarchy names {max(self.constraints, key=self.constraints.count)} twice.")
 
     @classmethod
     def parse(cls, text: str, constraints: HasNames | Sequence[str]) -> "Hierarchy":

@@ -7,7 +7,8 @@ proves for consistent data.
 """
 
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, dropwhile
+from operator import not_
 
 import numpy as np
 
@@ -113,6 +114,7 @@ class _Learner:
         moved = undominated(self.strata, error.ws, error.ls) if error.ws else 0
         self.strata = self._with_apriori(demoted(self.strata, error.ws, error.ls))
         if data.has_hidden_structure:
+            self.strata = list(dropwhile(not_, self.strata))  # Cycling would pile up empty strata at the top.
             self.is_past_bound = self.errors > PATIENCE * self.bound
         else:
             self.is_past_bound = not error.ws or self.errors > self.bound or len(self.strata) > self.most_strata

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otlearn.core.data import Data
+from otlearn.core.data import Data, Observation
 from otlearn.core.errors import InputError, choose, listing, suggestion
 from otlearn.core.survivors import contenders
 from otlearn.grammars.base import DEFAULT_SEED, generator
@@ -89,6 +89,17 @@ def default_learner(data: Data) -> tuple[str, str]:
     return "stochastic-ot", "the data shows variation"
 
 
+def _settled(data: Data) -> Data:
+    """The data with one parse for each form whose parses all have the same marks, since it cannot matter which."""
+
+    def settled(seen: Observation) -> Observation:
+        marks, tableaux = data.violations[list(seen.rows)], data.tableau_of[list(seen.rows)]
+        alike = (tableaux == tableaux[0]).all() and (marks == marks[0]).all()
+        return seen._replace(rows=seen.rows[:1]) if alike else seen
+
+    return replace(data, observations=tuple(map(settled, data.observations))) if data.has_hidden_structure else data
+
+
 def check_suits(learner: str, data: Data) -> None:
     """Refuse data that a learner cannot learn from."""
     entry = LEARNERS[choose("learner", learner, LEARNERS)]
@@ -106,7 +117,7 @@ def check_suits(learner: str, data: Data) -> None:
             "winners with 1 in the frequency column; a Praat grammar needs its distribution, and a system needs "
             "--data. 'otlearn typology' shows what the constraints allow."
         )
-    elif data.has_hidden_structure and not entry.hidden:
+    elif not entry.hidden and _settled(data).has_hidden_structure:
         able = [name for name, other in LEARNERS.items() if other.hidden]
         raise InputError(
             f"{learner} needs each winner's full structure, and this data gives overt forms with several "
@@ -135,6 +146,8 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
         raise InputError(f"{learner} has no option '{option}'.{hint}")
     if LEARNERS[learner].weighted:
         data = data.complete()
+    if not LEARNERS[learner].hidden:
+        data = _settled(data)
     function = _function(learner)
     seeded = {"seed": seed} if "seed" in inspect.signature(function).parameters else {}
     fit = function(data, **options, **seeded)

@@ -1,5 +1,6 @@
 """What the views of all fits share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from otlearn.core.errors import listing
@@ -21,12 +22,12 @@ def opening(fit: Fit) -> list[Block]:
 
 def closing(fit: Fit) -> list[Block]:
     """The settings that were in force, if the learner has any."""
-    return [Paragraph(f"Settings: {said}; seed {fit.seed}.")] if (said := settings(fit)) else []
+    return [Paragraph(f"Settings: {said}; seed {fit.seed}.")] if (said := settings(fit.settings)) else []
 
 
-def settings(fit: Fit) -> str:
+def settings(options: Mapping[str, Any]) -> str:
     """The settings in words."""
-    used = {name.replace("_", " "): value for name, value in fit.settings.items() if value is not None}
+    used = {name.replace("_", " "): value for name, value in options.items() if value is not None}
     return "; ".join(f"{name} {_setting(value)}" for name, value in used.items())
 
 
