@@ -12,6 +12,13 @@ def read_forms(path: PathLike) -> list[Form]:
     records = read_columns(path, ["overt"], ["input", "morphemes", "frequency"])
     if "input" in records[0] and "morphemes" in records[0]:
         raise InputError(f"{path}: there are columns for both input and morphemes. Keep one of them.")
+    if "input" not in records[0] and "morphemes" not in records[0]:
+        for record in records:
+            if any(cell.strip() for at, cell in enumerate(record.cells) if at not in record.columns.values()):
+                raise InputError(
+                    f"{record.where()}: no column is headed input or morphemes. Head one so; or, if the inputs are "
+                    "unknown, keep only the columns overt and frequency."
+                )
     return [_form(record) for record in records]
 
 

@@ -82,12 +82,13 @@ class Notation:
         found: frozenset[str] = frozenset()
         for name in item.removeprefix("!").split("|"):
             if name not in self._sets:
-                hint = " Put spaces between the items." if len(name) > 1 and set(name) & {*self._sets, *".#"} else ""
+                run_together = name and set(name) <= {*self._sets, *".#"}
+                hint = " Put spaces between the items." if run_together and name[1:] else suggestion(name, self._sets)
                 if name.rpartition(":")[2] in ROLES:
                     raise InputError(f"'{item}' names a position in the syllable, which has no meaning here.")
                 if ":" in name and name.rpartition(":")[0] in self._sets:
                     raise InputError(f"In '{item}', the position must be onset, nucleus or coda.")
-                raise InputError(f"'{name or item}' is no segment or class.{suggestion(name, self._sets) or hint}")
+                raise InputError(f"'{name or item}' is no segment or class.{hint}")
             found |= self._sets[name]
         return self._sets["any"] - found if item.startswith("!") else found
 

@@ -1,9 +1,10 @@
 """A finite GEN, whose candidates are listed: by plain Python functions, or in tableaux."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from otlearn.core.names import bare
 from otlearn.systems.candidates import EMPTY, MAX_INPUTS, MAX_LISTED, Description, Listed
 
 
-class Functions(NamedTuple):
+@dataclass(frozen=True)
+class Functions:
     """GEN, CON and what is heard, as `System.from_functions` takes them."""
 
     gen: Callable[[str], Iterable[Any]]
@@ -35,7 +37,7 @@ class Functions(NamedTuple):
             if not isinstance(mark, int | Real | np.bool_) or not abs(float(mark)) <= MAX_MAGNITUDE:
                 raise InputError(f"{name} must give a number, but gave {mark!r} for {made[place]} from {input}.")
             if type(mark) is not int:
-                marks[place] = int(mark) if float(mark).is_integer() else float(mark)
+                marks[place] = int(float(mark)) if float(mark).is_integer() else float(mark)
         return marks
 
 

@@ -73,31 +73,38 @@ def make_tableaux(system: System, forms: Sequence[Form], inputs: Sequence[str], 
 
 def _likely_inputs(system: System, form: str) -> list[str]:
     """The inputs that Lexicon Optimization chooses for a form under some ranking."""
-    described = [] if _is_overt(system, None, form) else system.gen.described(None, form)
-    parses = described or system.contenders(None, form)
+    parses = _best_parses(system, None, form) or system.gen.described(None, form)
     if not parses:
-        raise InputError(f"No candidate of any input has the overt form or the structure '{form}'.")
+        raise _no_candidate(system, "any input", form)
     return [parse.input for parse in parses]
 
 
-def _is_overt(system: System, input: str | None, form: str) -> bool:
+def _best_parses(system: System, input: str | None, form: str) -> list[Description]:
+    """The contenders of an overt form: none, if the text is no overt form."""
     try:
-        return bool(system.contenders(input, form))
+        return system.contenders(input, form)
     except UnknownSymbol:
-        return False
+        return []
 
 
 def _parses(system: System, form: Form, inputs: Collection[str]) -> tuple[tuple[Description, ...], bool]:
     """The candidates that an observation may have been, and whether it gave their full structure."""
     input = system.known_input(form.input) if form.input else None
     inputs = inputs if input is None else [input]
-    if able := [name for name in inputs if _is_overt(system, name, form.overt)]:
-        return tuple(parse for name in able for parse in system.contenders(name, form.overt)), False
+    if parses := [parse for name in inputs for parse in _best_parses(system, name, form.overt)]:
+        return tuple(parses), False
     if described := [one for one in system.gen.described(input, form.overt) if one.input in inputs]:
         return tuple(described), True
-    system.contenders(input, form.overt)  # This names an unknown symbol, if that is the cause.
-    rivals = f"of the input {input}" if input else "of any of the inputs"
-    raise InputError(f"No candidate {rivals} has the overt form or the structure '{form.overt}'.")
+    raise _no_candidate(system, f"the input {input}" if input else "any of these inputs", form.overt)
+
+
+def _no_candidate(system: System, whose: str, form: str) -> InputError:
+    message = f"No candidate of {whose} has the overt form or the structure '{form}'."
+    try:
+        system.gen.segments(form)
+    except UnknownSymbol as error:
+        message += f" As an overt form: {error}"
+    return InputError(message)
 
 
 def _rows(tableaux: Sequence[Iterable[Description]]) -> dict[str, Any]:
