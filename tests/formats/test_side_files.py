@@ -73,3 +73,9 @@ def test_named_columns_are_found_under_a_title_in_any_order_and_case(file):
         ka.frequency()
     with pytest.raises(ot.InputError, match="no header row that names language and overt"):
         read_columns(path, ["language", "overt"])
+
+
+def test_a_frequency_column_is_never_passed_over(file):
+    assert read_columns(file("overt,Tokens\npa,7\n"), ["overt"], ["frequency"])[0].frequency() == 7
+    with pytest.raises(ot.InputError, match=r"column 2: unknown heading 'freqency'. Did you mean 'frequency'"):
+        read_columns(file("overt,freqency\npa,7\n"), ["overt"], ["frequency"])

@@ -205,3 +205,13 @@ def test_a_table_without_frequencies_says_so(file):
 def test_limits(file, text):
     with pytest.raises(LimitError, match=r"data\.txt.* limit"):
         ot.read(file(text))
+
+
+def test_one_tableau_of_ratings_needs_no_input_column(file):
+    data = ot.read(file("candidate,rating,A\nx,2.5,0\ny,1,1\n"))
+    assert (data.ratings, data.observations) == (((0, 2.5), (1, 1)), ())
+
+
+def test_a_long_run_of_digits_is_refused(file):
+    with pytest.raises(ot.InputError, match="not a number"):
+        ot.read(file(HEADER + "a,b,1," + "1" * 200_000 + "x"))

@@ -24,10 +24,10 @@ def run(
     """Write the tableaux for otlearn, OTSoft or Praat."""
     data = reading.load(source)
     learned = None if grammar is None else ot.read_grammar(grammar)
-    if learned is not None and learned.weighted:
+    if reading.max_insertions is not None or (learned is not None and learned.weighted):
         data = data.complete()
     if data.contenders_only:
-        doubt = "The file lists only the system's contenders. That suffices for rankings, and not for weights."
+        doubt = "The file lists only contenders, too few for weights. With --max-insertions it lists every candidate."
         data = replace(data, warnings=(*data.warnings, doubt))
     main, *beside = ot.write(data, out, format=to, grammar=learned)
     warn(data)

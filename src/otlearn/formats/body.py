@@ -2,19 +2,19 @@
 
 import re
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
-from operator import itemgetter
 
 import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError, counted, listing
 from otlearn.formats.layout import LETTERING, Layout, printed_input
 from otlearn.formats.numerals import HANDS, Numerals, is_value
 from otlearn.formats.sheet import Sheet, placed, tidy, trimmed
 
+_MOST_WARNINGS = 5
 _POINTED = re.compile(rf"([a-z]\. ?)?[{HANDS}]\ufe0f? ?(?=.)")
 
 
@@ -51,6 +51,8 @@ class Body:
         self._check_size(self.layout.start - 1)
         most = min(MAX_CANDIDATES, MAX_CELLS // len(self._columns))
         for place, row in islice(enumerate(self.sheet.rows()), self.layout.start, None):
+            if not any(row):
+                continue
             if len(row) < width:
                 row += [""] * (width - len(row))
             if row[0].strip().casefold() == "[end of tableaux]":
@@ -65,6 +67,11 @@ class Body:
         self._wait(0, "")
         if not self.places:
             raise InputError(f"{self.sheet.name}: there are no candidates under the header.")
+        if len(self.warnings) > _MOST_WARNINGS:
+            more = len(self.warnings) - _MOST_WARNINGS
+            self.warnings[_MOST_WARNINGS:] = [
+                f"{self.sheet.name}: there are such doubts in {counted(more, 'more row')}."
+            ]
         self.warnings += self._numerals.warnings
 
     def _check_size(self, place: int) -> None:
@@ -108,13 +115,14 @@ class Body:
         if not candidate:
             self._pass_over(place, row, input)
             return
+        marks = self._numerals
         try:
-            self._marks.fromlist(list(map(self._numerals.__getitem__, _pick(self._columns, row))))
-        except InputError:
+            self._marks.fromlist([marks[row[column]] for column in self._columns])
+        except InputError:  # Either the header has come back, or going cell by cell finds the place.
             if [tidy(row[column]) for column in self._columns] == list(self.layout.names.values()):
                 return
             for column, name in zip(self._columns, self.layout.names.values(), strict=True):
-                self._value(self._numerals.__getitem__, place, row, column, name)
+                self._value(marks.__getitem__, place, row, column, name)
         if self._waiting[1]:
             input = self._settle(input)
         if not input and not self.places:
@@ -174,7 +182,3 @@ class Body:
                 self.warnings.append(f"{self.sheet.where(place)}: '{input[:40]}' is read as the next rows' input.")
         self._wait(0, "")
         return input
-
-
-def _pick(columns: list[int], row: list[str]) -> Sequence[str]:
-    return itemgetter(*columns)(row) if len(columns) > 1 else [row[columns[0]]]

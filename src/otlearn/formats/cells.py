@@ -32,7 +32,7 @@ def text_sheet(text: str, name: str) -> Sheet:
     text = re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a") + "\n"
     if text.count("\n") > MAX_ROWS:
         raise LimitError(f"{name}: the file has more than the limit of {MAX_ROWS:,} rows.")
-    separator = _separator(text[:100_000] + "\n")
+    separator = _separator(text.lstrip("\n")[:100_000] + "\n")
     return Sheet(name, lambda: _split(text, separator, name), separator)
 
 

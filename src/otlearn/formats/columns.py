@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError, listing, suggestion
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
+from otlearn.formats.layout import role
 from otlearn.formats.numerals import Numerals
 from otlearn.formats.sheet import HEAD_ROWS, Sheet, placed, trimmed
 
-_SYNONYMS = {"freq": "frequency", "frequencies": "frequency", "count": "frequency", "inputs": "input"}
+_BY_ROLE = {"input": "input", "candidate": "overt", "frequency": "frequency", "proportion": "frequency"}
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,23 @@ class Record:
 
 
 def read_columns(path: PathLike, required: Sequence[str], optional: Sequence[str] = ()) -> list[Record]:
-    """The filled rows under the first header that has the required names, in any order and letter case."""
+    """The filled rows under the first header that has the required names, in any order and letter case.
+
+    Other columns are passed over, unless one looks like a misspelling of an optional column.
+    """
     sheet = read_sheet(path)
     for place, row in enumerate(islice(sheet.rows(), HEAD_ROWS)):
-        headings = [_SYNONYMS.get(cell.casefold(), cell.casefold()) for cell in trimmed(row)]
+        written = [cell.casefold() for cell in trimmed(row)]
+        by_role = {kind: name for kind, name in _BY_ROLE.items() if name not in written}
+        headings = [by_role.get(role(heading), heading) for heading in written]
         columns = {name: headings.index(name) for name in (*required, *optional) if name in headings}
         if columns and columns.keys() >= set(required):
             for name in columns:
                 if headings.count(name) > 1:
                     raise InputError(f"{sheet.where(place)}: several columns are headed {name}.")
+            for column, heading in enumerate(headings):
+                if heading not in columns and (hint := suggestion(heading, set(optional) - set(columns))):
+                    raise InputError(f"{sheet.where(place, column)}: unknown heading '{heading}'.{hint}")
             return records(sheet, columns, place + 1, len(headings))
     wanted = listing(required) if required else listing(optional, "or")
     raise InputError(f"{sheet.name}: there is no header row that names {wanted}.")

@@ -45,7 +45,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 def write_grammar(grammar: Grammar, path: PathLike) -> None:
     """Save a grammar as JSON, at full precision."""
     model: Any = type(grammar)
-    if getattr(model, "model", None) not in MODELS or model is not grammar_class(model.model):
+    if getattr(model, "model", None) not in MODELS or grammar_class(model.model) != model:
         raise InputError(f"Only otlearn's own kinds of grammar can be saved, and not a {model.__name__}.")
     content = {"format_version": FORMAT_VERSION, "model": grammar.model}
     content |= {field.name: getattr(grammar, field.name) for field in fields(model)}

@@ -46,15 +46,14 @@ class Layout:
 
 def role(heading: str) -> str:
     """What a heading says that its column holds. It is empty for a constraint's name."""
-    words = re.sub(r" \(.*\)$|[.:]$", "", heading.casefold().replace("_", " "))
+    words = re.sub(r" \([^()]*\)$|[.:]$", "", heading.casefold().replace("_", " "))
     return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), "")
 
 
 def _measure(heading: str) -> str:
-    """The same, more freely, for the place where a frequency is expected: `n`, `mean rating`."""
+    """The same, more freely, for the place where a frequency is expected: `mean rating`, or a blank."""
     found = {role(word) for word in (heading, *re.split(r"[ _.]", heading))}
-    found |= {{"n": "frequency", "p": "proportion", "": "frequency"}.get(heading.casefold(), "")}
-    return next((name for name in reversed(_MEASURES) if name in found), "")
+    return next((name for name in reversed(_MEASURES) if name in found), "" if heading else "frequency")
 
 
 def find_layout(sheet: Sheet) -> Layout:
@@ -138,7 +137,8 @@ def _printed_roles(header: list[str], body: list[list[str]]) -> tuple[str, ...]:
     if not any(header[:2]) or not header[2] or not rows:
         return ()
     if header[0] and all(row[0] for row in rows) and 2 * sum(not r[1] or is_value(r[1]) for r in rows) > len(rows):
-        return ("candidate", "frequency") if _measure(header[1]) else ("candidate",)
+        measure = _measure(header[1])
+        return ("candidate", measure.replace("proportion", "frequency")) if measure else ("candidate",)
     marks = (LETTERING.sub("", row[0]).strip() for row in rows)
     return ("frequency", "candidate") if all(not mark or is_pointer(mark) for mark in marks) else ()
 
@@ -156,9 +156,10 @@ def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int], *, headed
         kind = role(heading)
         if column == after:
             kind = _measure(heading) or kind
-            if not kind and has_short_names and not headed:
+            is_otsoft = has_short_names and not headed
+            if not kind and (is_otsoft or heading.casefold() in ("n", "p")):
                 kind = "frequency"
-                layout.warnings.append(f"{sheet.name}: as in OTSoft, the column {heading} is read as frequencies.")
+                layout.warnings.append(f"{sheet.name}: the column {heading} is read as frequencies, by its place.")
         elif kind in _MEASURES and roles.keys() & _MEASURES and not (headed and _NO_CONSTRAINT.match(heading)):
             kind = ""
         if kind in _MEASURES:

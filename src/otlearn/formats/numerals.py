@@ -19,7 +19,7 @@ HANDS = "☞☛👉\uf046"
 _WINNER = re.compile(rf"[{HANDS}→⇒➔►▶✓✔]\ufe0f?|[-=]>|true|yes|y", re.IGNORECASE)
 _LOSER = re.compile(r"false|no", re.IGNORECASE)
 _STARS = re.compile(r"[*∗＊][*∗＊ ]*(?:![*∗＊ ]*)?|![*∗＊ ]+")
-_PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"[-+]?(?:\d++[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _CERTAIN = re.compile(r"-?(?:0\.\d+|\d{1,14}\.(?!\d{3}$)\d+)", re.ASCII)
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)

@@ -18,7 +18,7 @@ _VALUE = re.compile(
     (?:"(?P<string>(?:[^"]++|"")*+)"|<(?P<choice>[^\s>]*+)>|(?P<number>\S++)|\Z)""",
     re.VERBOSE | re.ASCII,
 )
-_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:/(\d+\.?\d*))?", re.ASCII)
+_NUMBER = re.compile(r"([-+]?(?:\d++\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:/(\d++\.?\d*))?", re.ASCII)
 _CLASS = re.compile(r"(OTGrammar|PairDistribution|Distributions)(?: (\d))?")
 
 

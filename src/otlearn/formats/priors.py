@@ -3,8 +3,8 @@
 import math
 import re
 
-from otlearn.core.data import Data
 from otlearn.core.errors import InputError, choose
+from otlearn.core.names import HasNames
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.columns import Record, records
 from otlearn.formats.files import PathLike
@@ -14,7 +14,7 @@ from otlearn.formats.sheet import Sheet, placed, trimmed
 _HEADINGS = {"mean": r"(?:mu|mean|μ)\b", "width": r"sigma|width|σ|sd\b"}
 
 
-def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") -> dict[str, tuple[float, float]]:
+def read_priors(path: PathLike, data: HasNames, *, convention: str = "maxent.ot") -> dict[str, tuple[float, float]]:
     """Each listed constraint's mean and sigma, for the penalty (weight - mean)² / 2 sigma².
 
     That is maxent.ot's convention. In the MaxEnt Grammar Tool's, `grammar-tool`, the mean is written negative and
@@ -23,9 +23,9 @@ def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") ->
     choose("prior convention", convention, ("maxent.ot", "grammar-tool"))
     sheet = read_sheet(path)
     priors = {}
-    for record in _records(sheet, {*data.constraints, *data.aliases}):
+    for record in _records(sheet, data.names.constraints):
         with placed(record.where("name")):
-            name = data.constraints[data.names.index(record["name"])]
+            name = data.names.constraints[data.names.index(record["name"])]
         mean = record.number("mean")
         width = math.inf if record["width"].casefold() == "inf" else record.number("width")
         if name in priors:
@@ -36,7 +36,7 @@ def read_priors(path: PathLike, data: Data, *, convention: str = "maxent.ot") ->
     return priors
 
 
-def _records(sheet: Sheet, constraints: set[str]) -> list[Record]:
+def _records(sheet: Sheet, constraints: tuple[str, ...]) -> list[Record]:
     """Columns go by the header if one names the mean and the width, and otherwise by position."""
     for place, row in enumerate(sheet.rows()):
         cells = trimmed(row)
