@@ -11,8 +11,6 @@ from otlearn.formats.layout import role
 from otlearn.formats.numerals import Numerals
 from otlearn.formats.sheet import HEAD_ROWS, Sheet, placed, trimmed
 
-_BY_ROLE = {"input": "input", "candidate": "overt", "frequency": "frequency", "proportion": "frequency"}
-
 
 @dataclass(frozen=True)
 class Record:
@@ -57,9 +55,9 @@ def read_columns(path: PathLike, required: Sequence[str], optional: Sequence[str
     """
     sheet = read_sheet(path)
     for place, row in enumerate(islice(sheet.rows(), HEAD_ROWS)):
-        written = [cell.casefold() for cell in trimmed(row)]
-        by_role = {kind: name for kind, name in _BY_ROLE.items() if name not in written}
-        headings = [by_role.get(role(heading), heading) for heading in written]
+        headings = [cell.casefold() for cell in trimmed(row)]
+        if "frequency" not in headings:
+            headings = ["frequency" if role(name) in ("frequency", "proportion") else name for name in headings]
         columns = {name: headings.index(name) for name in (*required, *optional) if name in headings}
         if columns and columns.keys() >= set(required):
             for name in columns:
