@@ -84,8 +84,8 @@ def test_after_each_reordering_the_winners_and_fatal_marks_are_the_librarys(open
 def test_dragging_a_constraint_flags_the_wrong_form_and_reset_undoes_it(opened):
     page = opened(ot.example("cv-l1"))
     start, chips = ranking(page), page.locator("#ranking button")
-    chips.last.drag_to(chips.first)
-    assert ranking(page) == ["FillOns", *start[:-1]]
+    chips.nth(start.index("FillNuc")).drag_to(chips.last)
+    assert ranking(page) == ["Onset", "NoCoda", "Parse", "FillOns", "FillNuc"]
     assert "✗ Wrong for 1 of 2 observed forms: /VCVC/" in page.text_content("#status")
     page.check("#only-wrong")
     assert page.locator("#list article").count() == 1

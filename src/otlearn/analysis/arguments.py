@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from otlearn.analysis.basis import Budget, Comparative
 from otlearn.core.arrays import bit_set, members
-from otlearn.core.conditions import Condition, data_conditions, stratify, unexplained, unmet
+from otlearn.core.conditions import Condition, data_conditions, unmet
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError, counted
 from otlearn.core.names import quoted
@@ -73,9 +74,9 @@ def arguments(data: Data, *, budget: int = MAX_STEPS) -> Arguments:
             "parses. learn(data, 'search').interpreted holds one consistent choice of parses."
         )
     table = Comparative(data_conditions(data), len(data.constraints))
-    strata, conflict = stratify(table.rows, len(data.constraints))
-    if conflict:
+    if (demoted := table.strata()) is None:
         raise InputError("No ranking generates this data, so it has no ranking arguments. learn shows the conflict.")
+    strata, suspects = demoted
     found: list[tuple[Condition, list[Condition]]] = []
     complete = False
     with suppress(LimitError):
@@ -86,7 +87,7 @@ def arguments(data: Data, *, budget: int = MAX_STEPS) -> Arguments:
     found.sort(key=lambda item: (item[0].ws.bit_count(), sorted((depth[c], c) for c in members(item[0].ws))))
     needed = together = None
     with suppress(LimitError):
-        needed, together = _needed(data, table, strata, Budget(budget))
+        needed, together = _needed(data, table, suspects, Budget(budget))
     return Arguments(
         data=data,
         basis=tuple(Argument(_names(data, row.ws), _names(data, row.ls), tuple(proof)) for row, proof in found),
@@ -101,13 +102,8 @@ def _names(data: Data, columns: int) -> tuple[str, ...]:
     return tuple(data.constraints[column] for column in members(columns))
 
 
-def _needed(data: Data, table: Comparative, strata: list[int], budget: Budget) -> tuple[tuple[str, ...], bool]:
-    alone = {row.ws for row in table.rows if row.winner >= 0 and row.ws.bit_count() == 1}
-    # A constraint is surely not needed if Constraint Demotion would explain as much at each step without it.
-    suspects, left = 0, table.rows
-    for stratum in strata:
-        suspects |= bit_set(ws.bit_length() - 1 for ws in {row.ws & stratum for row in left} if ws.bit_count() == 1)
-        left = unexplained(left, stratum)
+def _needed(data: Data, table: Comparative, suspects: int, budget: Budget) -> tuple[tuple[str, ...], bool]:
+    alone = {row.ws for row in takewhile(lambda row: row.ws.bit_count() == 1, table.rows) if row.winner >= 0}
     needed = bit_set(c for c in members(suspects) if 1 << c in alone or not table.consistent(budget, 1 << c))
     return _names(data, needed), table.consistent(budget, table.every_constraint & ~needed)
 

@@ -16,7 +16,7 @@ from otlearn.core.conditions import Condition
 from otlearn.core.errors import LimitError
 
 # One operation on a set of this many conditions costs as much as the interpreter's own overhead.
-_CONDITIONS_A_STEP = 4_000
+_CONDITIONS_A_STEP = 2_000
 
 
 class Budget:
@@ -38,15 +38,31 @@ class Comparative:
     """
 
     def __init__(self, conditions: Iterable[Condition], count: int) -> None:
-        distinct: dict[tuple[int, int, bool], Condition] = {}
-        for condition in conditions:
-            distinct.setdefault((condition.ws, condition.ls, condition.winner < 0), condition)
+        distinct: dict[int, Condition] = {}
+        for row in conditions:
+            distinct.setdefault((row.ws << count | row.ls) << 1 | (row.winner < 0), row)
         self.rows = sorted(distinct.values(), key=lambda row: 2 * row.ws.bit_count() + (row.winner < 0))
         self.ws = _transposed([row.ws for row in self.rows], count)
         self.ls = _transposed([row.ls for row in self.rows], count)
         self.apriori = bit_set(place for place, row in enumerate(self.rows) if row.winner < 0)
         self.every_row, self.every_constraint = (1 << len(self.rows)) - 1, (1 << count) - 1
         self._scan = count * (2 + len(self.rows) // _CONDITIONS_A_STEP)
+
+    def strata(self) -> tuple[list[int], int] | None:
+        """Recursive Constraint Demotion's strata, and the constraints that alone in theirs explain some row.
+
+        Without any other constraint, demotion would go just as it does. None if the rows are inconsistent.
+        """
+        strata, sole, unranked, left = [], 0, self.every_constraint, self.every_row
+        while stratum := sum(1 << column for column in members(unranked) if not self.ls[column] & left):
+            once = twice = 0
+            for column in members(stratum):
+                twice |= once & self.ws[column]
+                once |= left & self.ws[column]
+            sole |= sum(1 << column for column in members(stratum) if self.ws[column] & (once ^ twice))
+            strata.append(stratum)
+            unranked, left = unranked ^ stratum, left ^ once
+        return None if left else (strata, sole)
 
     def consistent(self, budget: Budget, without: int = 0) -> bool:
         """Whether some ranking makes every loser lose, even without some constraints.

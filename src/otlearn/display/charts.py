@@ -125,8 +125,8 @@ def _name_worst(axes: Axes, labels: Sequence[str], places: Floats, scaled: Float
         sides = (-1, 1) if x < y and x > width else (1,)
         if side := next((side for side in sides if not ((side * beside > 0.01) & (side * beside < width)).any()), 0):
             heights.append(y)
-            where = {"xytext": (6 * side, 0), "textcoords": "offset points", "ha": "left" if side > 0 else "right"}
-            axes.annotate(label, places[point], va="center", fontsize=8, **where)
+            ha = "left" if side > 0 else "right"
+            axes.annotate(label, places[point], (6 * side, 0), textcoords="offset points", ha=ha, va="center", size=8)
 
 
 def learning(axes: Axes, tokens: Ints, values: Mapping[str, Floats], what: str) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from typing import Any
 from otlearn.analysis.arguments import Arguments
 from otlearn.core.errors import counted, listing
 from otlearn.display import view
+from otlearn.display.blocks import number
 from otlearn.grammars.base import NumericGrammar
 from otlearn.learners.fit import Fit
 from otlearn.learners.registry import LEARNERS
@@ -22,7 +23,7 @@ def fit_finding(fit: Fit, proven: Arguments | None) -> str:
     entry = LEARNERS[fit.learner]
     if not fit.converged:
         reasons = [note for note in fit.notes if note.startswith(("No ", "Not converged"))]
-        return reasons[0] if reasons else f"{entry.title} did not converge on a grammar for this data."
+        return reasons[0] if reasons else f"The learner {fit.learner} did not converge on a grammar for this data."
     if entry.categorical:
         count = len(fit.data.observations)
         forms = "the observed form" if count == 1 else f"{'both' if count == 2 else f'all {count:,}'} observed forms"
@@ -37,7 +38,9 @@ def fit_finding(fit: Fit, proven: Arguments | None) -> str:
     )
     said = f"{_MODELS[entry.model]} misses the observed shares by {100 * record['mean_absolute_error']:.1f}"
     likelihood = record["log_likelihood"]
-    said += " percentage points on average" + ("." if likelihood is None else f" (log likelihood {likelihood:,.2f}).")
+    said += " percentage points on average" + (
+        "." if likelihood is None else f" (log likelihood {number(likelihood, ',.2f').text})."
+    )
     if not fit.succeeded:
         return f"{said} But it cannot produce every attested form: no ranking makes them all win."
     if abs(worst["observed"] - worst["predicted"]) < 0.005:

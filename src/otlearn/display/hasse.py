@@ -1,6 +1,7 @@
 """Hasse diagrams, laid out by Graphviz. An arrow means 'dominates'; dashed lines meet at 'or' in a disjunction."""
 
 import html
+import math
 import os
 import re
 import textwrap
@@ -23,6 +24,7 @@ _STYLE = f"""\
   edge [arrowsize=0.6, color="#333333"]"""
 _DISJUNCTION = 'color="#a34a00"'
 _NOTE_WIDTH = 70
+_WIDEST_FAN = 8
 _DATE = re.compile(rb"/CreationDate \(D:[^)]*\)")
 
 
@@ -40,7 +42,11 @@ def dot(constraints: Sequence[str], arguments: Sequence[Argument], notes: Sequen
     node = {name: f"c{place}" for place, name in enumerate(constraints)}
     ranked, shown = _named(arguments), _named(plain + drawn) or set(constraints)
     lines = [f'  {node[name]} [label="{_escaped(name)}"]' for name in constraints if name in shown]
-    lines += [f"  {node[argument.higher[0]]} -> {node[lower]}" for argument in plain for lower in argument.lower]
+    for argument in plain:
+        # A wide fan is staggered over up to three levels, which keeps the diagram narrow enough to read.
+        levels = min(math.ceil(len(argument.lower) / _WIDEST_FAN), 3)
+        for place, lower in enumerate(argument.lower):
+            lines.append(f"  {node[argument.higher[0]]} -> {node[lower]} [minlen={1 + place % levels}]")
     for place, argument in enumerate(drawn):
         junction = f"or{place}"
         lines.append(

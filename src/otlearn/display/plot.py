@@ -46,7 +46,7 @@ def kinds(result: object) -> list[str]:
     """The figures that a result has, that of its grammar first."""
     if isinstance(result, Arguments):
         return ["hasse"]
-    grammar = result.grammar if isinstance(result, Fit) else result
+    grammar = _grammar(result)
     if not isinstance(grammar, Grammar):
         return []
     found = ["hasse" if not isinstance(grammar, NumericGrammar) else "weights" if grammar.weighted else "values"]
@@ -64,13 +64,17 @@ def draw(result: Any, kind: str, format: str, *, for_page: bool = False) -> byte
     return charts.draw(_chart(result, kind), format, for_page=for_page)
 
 
+def _grammar(result: object) -> Any:
+    return result.grammar if isinstance(result, Fit) else result
+
+
 def _diagram(result: Any) -> str:
     """What the data proves, where a fit has arguments. Otherwise what the grammar states."""
     if isinstance(result, RankingFit) and (explained := result.explained):
         result = arguments(explained)
     if isinstance(result, Arguments):
         return hasse.dot(result.data.constraints, result.basis, ["The data may prove more."] * (not result.complete))
-    grammar = result.grammar if isinstance(result, Fit) else result
+    grammar = _grammar(result)
     if isinstance(grammar, Hierarchy):
         strata = pairwise(filter(None, grammar.strata))
         return hasse.dot(grammar.constraints, [Argument((name,), low, ()) for high, low in strata for name in high])
@@ -80,7 +84,7 @@ def _diagram(result: Any) -> str:
 def _chart(result: Any, kind: str) -> "Chart":
     from otlearn.display import charts
 
-    grammar = result.grammar if isinstance(result, Fit) else result
+    grammar = _grammar(result)
     if kind == "values":
         return partial(charts.ranking_values, values=grammar.values, noise=grammar.noise)
     if kind == "weights":

@@ -7,6 +7,7 @@ from typing import Any
 from otlearn.analysis.arguments import MAX_STEPS, arguments
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError
+from otlearn.core.forest import forest
 from otlearn.core.version import VERSION
 from otlearn.display import view
 from otlearn.display.blocks import Paragraph
@@ -25,7 +26,8 @@ ARGUMENT_STEPS = 10 * MAX_STEPS
 MAX_CURVE_CELLS = 2_000
 """The mean size of a tableau past which no gradual learner is run beside the fit."""
 MAX_VALIDATION_CELLS = 20_000
-"""The size of the data past which it is not cross-validated."""
+MAX_VALIDATION_NODES = 2_000
+"""Past either there is no cross-validation. The nodes are those of the survivor graphs, which rankings walk."""
 
 
 def report(
@@ -50,7 +52,7 @@ def compose(
     """The page, which names `command` as the way to make it again, and the fit on it."""
     if not (data.observations or data.ratings or learner or options):
         return _typology_page(data, command, seed), None
-    fit = learn(data, learner, seed=seed, **options)
+    fit = _learned(data, learner, seed, options)
     proven = None
     if isinstance(fit, RankingFit):
         proven = arguments(fit.explained, budget=ARGUMENT_STEPS) if fit.explained else None
@@ -63,7 +65,7 @@ def compose(
         sections.append(_extra("Cross-validation", lambda: _validation(data, fit, options)))
     finding = fit_finding(fit, proven)
     strata, about_order = _starting_order(fit)
-    record = {"Learner": f"{LEARNERS[fit.learner].title} ({fit.learner})", "Settings": settings(fit) or "none"}
+    record = {"Learner": f"{LEARNERS[fit.learner].title} ({fit.learner})", "Settings": settings(fit.settings) or "none"}
     page = Page(
         data=fit.data,
         title=_title(data),
@@ -78,6 +80,14 @@ def compose(
         command=command,
     )
     return page, fit
+
+
+def _learned(data: Data, learner: str | None, seed: int, options: Mapping[str, Any]) -> Fit:
+    """An online learner returns what it has when it is interrupted, which must not replace an older report."""
+    fit = learn(data, learner, seed=seed, **options)
+    if getattr(fit, "verdict", "") == "interrupted":
+        raise KeyboardInterrupt
+    return fit
 
 
 def _typology_page(data: Data, command: str, seed: int) -> Page:
@@ -149,21 +159,24 @@ def _learning(data: Data, seed: int, options: Mapping[str, Any]) -> list[Part]:
     if data.violations.size / len(data.inputs) > MAX_CURVE_CELLS:
         raise LimitError("These tableaux are large, so it would be slow. '--learner gla' draws the curves anyway.")
     shared = {name: value for name, value in options.items() if name in defaults("gla")}
-    run = learn(data, "gla", seed=seed, **shared)
-    if getattr(run, "verdict", "") == "interrupted":
-        raise KeyboardInterrupt
+    run = _learned(data, "gla", seed, shared)
     about = f"For comparison, the Gradual Learning Algorithm heard {run.settings['tokens']:,} tokens of this data."
     return [Paragraph(" ".join([about, *run.notes])), figure(run, "learning")]
+
+
+def _has_large_graphs(data: Data) -> bool:
+    graphs = forest(data)
+    return graphs.graph_of.min() < 0 or graphs.node_offsets[-1] > MAX_VALIDATION_NODES
 
 
 def _validation(data: Data, fit: Fit, options: Mapping[str, Any]) -> list[Part]:
     from otlearn.analysis.compare import compare
 
-    if data.violations.size > MAX_VALIDATION_CELLS:
+    learners = list(dict.fromkeys([fit.learner, default_learner(data)[0], "maxent"]))
+    ranked = not all(LEARNERS[learner].weighted for learner in learners)
+    if data.violations.size > MAX_VALIDATION_CELLS or (ranked and _has_large_graphs(data)):
         raise LimitError("This data is large, so it would be slow. 'otlearn compare' does it anyway.")
-    found = compare(
-        data, list(dict.fromkeys([fit.learner, default_learner(data)[0], "maxent"])), seed=fit.seed, **options
-    )
+    found = compare(data, learners, seed=fit.seed, **options)
     test, *others = split(view.blocks(found, True))
     cautions = [Paragraph(f"Caution: {warning}") for warning in found.warnings if warning not in fit.warnings]
     # The page's own head gives the source and its size.

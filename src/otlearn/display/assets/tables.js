@@ -19,7 +19,7 @@ function fold(box) {
   const body = box.querySelector("tbody");
   const total = body.rows.length;
   const groups = groupsOf([...body.rows]);
-  if (groups.length < total) for (const group of groups.slice(1)) group[0].classList.add("opens");
+  for (const group of groups.slice(1)) group[0].classList.add("opens");
   if (total <= LONG_TABLE) return;
 
   const words = (row) => [...row.cells].map((cell) => cell.textContent).join("\n");
