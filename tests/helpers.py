@@ -33,7 +33,8 @@ def random_tableaux(random, tableaux=3, candidates=4, constraints=4, most=2):
 def winners(marks, ranking):
     """The rows that win under a total ranking, by comparing their marks as words are in a dictionary."""
     keys = [tuple(row[column] for column in ranking) for row in np.asarray(marks).tolist()]
-    return [row for row, key in enumerate(keys) if key == min(keys)]
+    best = min(keys)
+    return [row for row, key in enumerate(keys) if key == best]
 
 
 def rankings(data):

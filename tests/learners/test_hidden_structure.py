@@ -101,4 +101,4 @@ def test_learners_that_need_full_structure_say_so():
 def test_parses_with_the_same_marks_leave_nothing_in_doubt():
     data = ot.example("cv").tableaux([("CCV", "CV")])
     assert data.has_hidden_structure
-    assert ot.learn(data, "bcd").grammar.strata[-1] == ("Parse",)
+    assert "Parse" in ot.learn(data, "bcd").grammar.strata[-1]

@@ -1,7 +1,7 @@
 """Constraint names as people type them: alone, in lists, in rankings and with values.
 
 Names may hold spaces, commas and `>`, so text is read against the known names, the longest first. Quotes
-settle what is left: inside them a doubled quote stands for one.
+settle what is left, such as a name that begins with a brace: inside them a doubled quote stands for one.
 """
 
 import math
@@ -32,9 +32,10 @@ def bare(form: str) -> str:
     return form
 
 
-def quoted(name: str) -> str:
-    """A name as it must be written in a ranking to read back as itself."""
-    if re.search(r""">>|[≫»;{}]|, |^["'“]""", name):
+def quoted(name: str, others: Iterable[str] = ()) -> str:
+    """A name as it must be written in a ranking to read back as itself, and not as the start of another."""
+    longer = (other[len(name) :] for other in others if other != name and other.startswith(name))
+    if re.search(r""">>|[≫»;{}]|, |,$|^[,"'“]|>$|^>""", name) or any(re.match("[,;}]| ?>| ≫", rest) for rest in longer):
         return '"' + name.replace('"', '""') + '"'
     return name
 
@@ -194,8 +195,6 @@ class _Reader:
         return strata
 
     def stratum(self) -> list[int]:
-        if (column := self.known_name(_AFTER_RANKED)) is not None:
-            return [column]
         if not self.take("{"):
             return [self.name(_AFTER_RANKED)]
         columns = [self.name(_AFTER_RANKED)]

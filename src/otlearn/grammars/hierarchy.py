@@ -45,7 +45,8 @@ class Hierarchy(Grammar):
         return hash(tuple(map(frozenset, self.strata)))
 
     def __str__(self) -> str:
-        written = [[quoted(name) for name in stratum] for stratum in self.strata if stratum]
+        constraints = self.constraints
+        written = [[quoted(name, constraints) for name in stratum] for stratum in self.strata if stratum]
         return " >> ".join(names[0] if len(names) == 1 else f"{{{', '.join(names)}}}" for names in written)
 
     def __repr__(self) -> str:
