@@ -12,7 +12,7 @@ AWKWARD = ["*str/i,u", "s' <--> T*", "Align(H*, R)", "VV >> Main", "Max", "Max I
 
 
 def test_names_with_spaces_commas_and_signs_resolve_without_quotes():
-    text = '{*str/i,u,Align(H*,  R)}>>s\' <--> T* ≫ VV >> Main >> {Max IO, Max} >> '{x}' >> say "no" >> e\u0301'
+    text = '{*str/i,u,Align(H*,  R)}>>s\' <--> T* ≫ VV >> Main >> {Max IO, Max} >> “{x}” >> say "no" >> e\u0301'
     assert Names(AWKWARD).read_strata(text) == [[0, 2], [1], [3], [5, 4], [6], [7], [8]]
 
 
