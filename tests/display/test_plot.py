@@ -60,6 +60,11 @@ def test_a_crowded_diagram_says_what_it_leaves_out_or_is_refused():
         plot.draw(ot.Hierarchy([names[:30], names[30:]]), "hasse", "svg")
 
 
+def test_a_failure_of_graphviz_is_a_refusal():
+    with pytest.raises(ot.InputError, match="Graphviz could not draw"):
+        hasse.draw("digraph {", "svg")
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("grammar", [ot.Hierarchy(NAMES), ot.MaxEnt(dict.fromkeys(NAMES, 1))])
 def test_names_stay_text_and_have_their_glyphs(grammar):

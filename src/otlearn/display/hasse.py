@@ -2,21 +2,30 @@
 
 import html
 import math
-import os
 import re
+import subprocess
+import sys
 import textwrap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from otlearn.analysis.arguments import Argument
-from otlearn.core.errors import LimitError, counted
+from otlearn.core.errors import InputError, LimitError, counted
 from otlearn.display.text import printable
 
 MAX_ARROWS = 500
 """Past this many a diagram cannot be read, and takes long to lay out."""
 MAX_DISJUNCTION_LINES = 60
 """The lines that disjunctions may add. The simplest are drawn, and the diagram says how many are not."""
+MAX_SECONDS = 60
 
+# Graphviz gets a process of its own: it can crash on a later drawing in the same one, and cannot be interrupted.
+_DRAW = """
+import sys, pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+if sys.argv[1] == "png":
+    graph.graph_attr.update(dpi="300", size="20,20")
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog="dot"))
+"""
 _FONT = "Charis SIL,Times New Roman,serif"
 _STYLE = f"""\
   graph [fontname="{_FONT}", fontsize=12, bgcolor=white, nodesep=0.25, ranksep=0.45, pad=0.1]
@@ -68,29 +77,16 @@ def draw(source: str, format: str) -> bytes:
     """A diagram as dot, svg, pdf or png."""
     if format == "dot":
         return source.encode()
-    from pygraphviz import AGraph
-
-    graph = AGraph(string=source)
-    if format == "png":
-        # 300 dots an inch, and no side longer than 6,000 of them.
-        graph.graph_attr.update(dpi="300", size="20,20")
-    with _quiet():
-        content = bytes(graph.draw(format=format, prog="dot"))
-    # Without its date, the same diagram is the same file. Blanks keep the PDF's offsets right.
-    return _DATE.sub(lambda date: b" " * len(date[0]), content) if format == "pdf" else content
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """The fontconfig in Graphviz's wheels complains on standard error about newer systems' settings."""
-    kept = os.dup(2)
+    command = [sys.executable, "-P", "-c", _DRAW, format]
     try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+        done = subprocess.run(command, input=source.encode(), capture_output=True, timeout=MAX_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise LimitError(f"Graphviz did not lay out the Hasse diagram within {MAX_SECONDS} seconds.") from None
+    if done.returncode:
+        *_, cause = f"exit status {done.returncode}", *done.stderr.decode(errors="replace").splitlines()
+        raise InputError(f"Graphviz could not draw the Hasse diagram ({cause}). A .dot file needs no Graphviz.")
+    # Without its date, the same diagram is the same file. Blanks keep the PDF's offsets right.
+    return _DATE.sub(lambda date: b" " * len(date[0]), done.stdout) if format == "pdf" else done.stdout
 
 
 def _named(arguments: Sequence[Argument]) -> set[str]:

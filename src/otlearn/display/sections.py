@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from otlearn.analysis.arguments import Arguments
-from otlearn.core.errors import LimitError
+from otlearn.core.errors import InputError
 from otlearn.core.names import quoted
 from otlearn.display import plot, view
 from otlearn.display.blocks import Block, Heading, Paragraph, Table
@@ -91,7 +91,7 @@ def figure(result: object, kind: str, caption: str = "") -> Part:
     """A figure with its caption, or the reason why it is left out."""
     try:
         return picture(plot.draw(result, kind, "svg", for_page=True), caption or _CAPTIONS[kind])
-    except LimitError as error:
+    except InputError as error:
         return Paragraph(f"A figure is left out. {error}")
 
 
