@@ -32,7 +32,7 @@ def test_a_bounded_form_ties_at_a_clipped_weight_and_wins_at_a_negative_one(nega
 def test_probabilities_agree_with_plain_sampling(negative):
     random = np.random.default_rng(2)
     data = make_data(random_tableaux(random, tableaux=12, candidates=5, constraints=5, most=3))
-    weights = np.array([-3, 0.5, 4, 20, 23])
+    weights = np.array([-15, -0.5, 4, 20, 23])
     prediction = grammar(*weights, noise=1.5, negative_weights=negative).predict(data)
     noisy = np.maximum(random.normal(weights, 1.5, (50_000, 5)), -np.inf if negative else 0)
     for tableau in range(12):

@@ -42,6 +42,7 @@ class NoisyHG(NumericGrammar):
     def _predict(self, data: Data, seed: int) -> Prediction:
         weights = self.vector(data.names) / self.noise
         clipped = (weights < _FAR) & (not self.negative_weights)
+        counting = (weights > -_FAR) | self.negative_weights
         streams = generator(seed).spawn(len(weights))
 
         @cache
@@ -51,8 +52,9 @@ class NoisyHG(NumericGrammar):
 
         chances, errors, sampled = np.zeros(len(data.candidates)), np.zeros(len(data.candidates)), []
         for tableau, name in enumerate(data.inputs):
-            rows = data.offsets[tableau] + _within_reach(data.marks(tableau), weights, clipped)
-            marks = data.violations[rows] - data.violations[rows[0]]
+            marks = data.marks(tableau) * counting
+            near = _within_reach(marks, weights, clipped)
+            rows, marks = data.offsets[tableau] + near, marks[near] - marks[near[0]]
             if (exact := _between_two(marks, weights, clipped)) is not None:
                 chances[rows] = exact
                 continue

@@ -77,7 +77,7 @@ def fill_gaussian(out: NDArray[np.float32], counter: NDArray[np.uint64]) -> None
 
 
 @_inline
-def _gaussians(state: Any, count: int) -> Any:
+def _gaussians(state: Any, count: Any) -> Any:
     """Where in `state.gaussians` some unused draws begin."""
     if np.int64(state.used[0] + count) > len(state.gaussians):
         fill_gaussian(state.gaussians, state.counter)
@@ -145,7 +145,7 @@ def _filter(marks: Floats, rows: Any, active: Any, noisy: Floats, tied: Any) -> 
 
 
 @_inline
-def _weigh(arena: Any, state: Any, contest: int, noisy: Floats) -> int:
+def _weigh(arena: Any, state: Any, contest: int, noisy: Floats) -> Any:
     """The winners under weights, given as `_filter` gives them."""
     first = arena.row_offsets[contest]
     size, costs = uint32(arena.row_offsets[contest + 1] - first), state.costs

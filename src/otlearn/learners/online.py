@@ -16,7 +16,7 @@ import numpy as np
 from otlearn.core import scores
 from otlearn.core.arrays import Floats, Ints, members
 from otlearn.core.data import MAX_MAGNITUDE, Data, Observation
-from otlearn.core.errors import InputError, LimitError, choose, counted
+from otlearn.core.errors import InputError, LimitError, choose
 from otlearn.core.progress import progress
 from otlearn.grammars.base import NumericGrammar, Prediction, generator
 from otlearn.learners.arena import lay_out
@@ -162,7 +162,7 @@ def learn_online(
     except KeyboardInterrupt:
         if run.tokens > points[-1][0]:
             points.append((run.tokens, run.errors, run.values.copy()))
-        heard = f"{run.tokens:,} of {counted(schedule.tokens, 'token')}"
+        heard = f"{run.tokens:,} of {int(schedule.tokens):,} tokens"
         finding = Finding("interrupted", (f"Interrupted after {heard}, with no verdict. These are the values so far.",))
     heard_by, errors_by, values_by = map(np.array, zip(*points, strict=True))
     return OnlineFit(
