@@ -1,9 +1,9 @@
 """`parse` at the command line, and on listed tableaux."""
 
 import pytest
+from helpers import make_data
 
 import otlearn as ot
-from helpers import make_data
 
 L1 = ("example:cv", "--ranking", "Onset >> NoCoda >> FillNuc >> Parse >> FillOns")
 DEVOICING = ("example:devoicing", "--ranking", "Ident(voice)/Onset >> *VoicedObstruent >> Ident(voice)")

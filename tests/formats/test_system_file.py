@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -118,10 +119,7 @@ def as_toml(value):
 
 SIGNS = [*"CV#._|!: ", " ", " ", "any", "->", "<->", ":onset", ":coda", ":nucleus", ">>", "Onset", "∅", "é"]
 TEXT = st.lists(st.sampled_from(SIGNS), max_size=6).map("".join) | st.sampled_from(["C", "V", "C -> V", "V _ #"])
-KEYS = st.sampled_from(
-    "segments inputs max_length faithfulness apriori classes gen syllables constraints format_version insert delete "
-    "change inserted ban context onset nucleus coda max_onset max_coda X".split()
-)
+KEYS = st.sampled_from(re.findall(r"(\w+)(?: =|\]\n)", FIXTURE.read_text(encoding="utf-8")))
 VALUES = st.recursive(
     TEXT | st.integers(-1, 3) | st.booleans() | st.just(10**30) | st.just(0.5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS | TEXT, inner, max_size=2),

@@ -42,7 +42,8 @@ def test_a_form_of_unknown_input_spans_the_tableaux_that_can_give_it():
     system = ot.example("devoicing")
     data = system.tableaux([(None, "tak")], inputs=["tag", "tak", "rat"])
     assert {data.candidate(row).input for row in data.observations[0].rows} == {"tag", "tak"}
-    assert system.tableaux([("", "tak")]).inputs == ("tak",)
+    assert system.tableaux([("", "tak")]).inputs == ("tak", "tag", "dak", "dag")
+    assert CV.tableaux([("", "VC"), ("CVC", "CV")]).inputs == ("VC", "CVC")
 
 
 def test_frequencies_add_up_and_zero_observes_nothing():

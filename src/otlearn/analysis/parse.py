@@ -6,6 +6,7 @@ whether or not the grammar would produce it. Comprehension is different: it inve
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -13,7 +14,7 @@ from typing import Literal
 import numpy as np
 
 from otlearn.core.data import Candidate, Data
-from otlearn.core.errors import InputError, LimitError, listing, suggestion
+from otlearn.core.errors import InputError, LimitError, listing
 from otlearn.core.harmony import Strata, optimal
 from otlearn.core.names import bare
 from otlearn.core.progress import progress
@@ -27,6 +28,7 @@ from otlearn.systems.system import System, whole_number
 
 MAX_TIED = 100
 """How many of one form's tied optima are listed. The rest are counted."""
+_FEW_INPUTS = 5_000
 
 Kind = Literal["production", "interpretation", "comprehension", "inventory"]
 
@@ -110,9 +112,7 @@ class _Parser:
 
     def produce(self, text: str) -> Parses:
         input = self.gen.input(text)
-        if not (candidates := self.gen.candidates(input)):
-            raise InputError(f"The input {input} has no candidates.{suggestion(input, self.system.inputs)}")
-        return self._result("production", input, [candidates.optima(self.strata)])
+        return self._result("production", input, [self.system.candidates(input).optima(self.strata)])
 
     def interpret(self, input: str | None, overt: str) -> Parses:
         best = self._heard(None if input is None else self.gen.input(input), overt).optima(self.strata)
@@ -122,7 +122,7 @@ class _Parser:
         return replace(result, grammatical=tuple(wins[parse.input] for parse in result.parses))
 
     def comprehend(self, overt: str, max_length: int | None) -> Parses:
-        cap = self.gen.reach(overt) if max_length is None else whole_number("The greatest length", max_length, 1)
+        cap = self._default_cap(overt) if max_length is None else whole_number("The greatest length", max_length, 1)
         sources, found = self.gen.sources(overt, cap), []
         if not sources:
             self._heard(None, overt)
@@ -138,13 +138,22 @@ class _Parser:
         chosen, found, size = self.system.chosen_inputs(inputs, max_length), [], 0
         with progress("Parsing inputs", len(chosen)) as advance:
             for input in chosen:
-                if not (best := self.gen.candidates(input).optima(self.strata)):
-                    raise InputError(f"The input {input} has no candidates.")
+                best = self.system.candidates(input).optima(self.strata)
                 if (size := size + best.count()) > MAX_LISTED:
                     raise LimitError(f"The inventory has more parses than the limit of {MAX_LISTED:,}.")
                 found.append(best)
                 advance(1)
         return replace(self._result("inventory", "", found, MAX_LISTED), max_length=max_length)
+
+    def _default_cap(self, overt: str) -> int | None:
+        """Where inputs are endless: a little past the form's own length, if that leaves few enough to try."""
+        if (reach := self.gen.reach(overt)) is None:
+            return None
+        for cap in range(reach, max(len(self.gen.segments(overt)), 1), -1):
+            with suppress(LimitError):
+                if len(self.gen.sources(overt, cap)) <= _FEW_INPUTS:
+                    return cap
+        return max(len(self.gen.segments(overt)), 1)
 
     def _heard(self, input: str | None, overt: str) -> Candidates:
         if not (candidates := self.gen.candidates(input, overt)):

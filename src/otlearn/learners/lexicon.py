@@ -62,11 +62,11 @@ def learn_lexicon(
     if not words:
         raise InputError("There are no words to learn from.")
 
-    def tableaux(input: Callable[[Word], str | None]) -> Data:
+    def tableaux(input: Callable[[Word], str]) -> Data:
         data = system.tableaux([(input(word), word.overt, frequency) for word, frequency in heard])
         return prepare(data) if prepare else data
 
-    unanalysed = tableaux(lambda word: None)
+    unanalysed = tableaux(lambda word: system.contenders(None, word.overt)[0].input)
     search = LexiconSearch(system, apriori_conditions(unanalysed))
     for readings, deletions in widening_readings(system, words):  # noqa: B007
         search.over(readings)

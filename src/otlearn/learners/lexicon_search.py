@@ -109,7 +109,11 @@ class LexiconSearch:
         best, now = self._bound(owners, {morpheme: form}), self._bound(owners, lexicon)
         if best is None or now is None or best > now:
             return None
-        near = {other for word in self._readings if morpheme in word.morphemes for other in word.morphemes}
+        paradigm = [word for owner in owners for word in self._owned[owner] if morpheme in word.morphemes]
+        for word in paradigm:
+            if not any(self._choices(one.input, word.overt) for one in self._fitting(word, {morpheme: form})):
+                return None
+        near = {other for word in paradigm for other in word.morphemes}
         fixed = {name: kept for name, kept in lexicon.items() if name not in near} | {morpheme: form}
         ceiling = self._bound(self._owned, lexicon)
         least = self._bound(self._owned, fixed)

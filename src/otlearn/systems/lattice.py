@@ -1,12 +1,12 @@
 """Infinitely many candidates as the paths of one finite graph, and optimization over them.
 
-Optimizing is dynamic programming from left to right (Tesar 1995), with Dijkstra's algorithm inside each position
+Optimizing is dynamic programming from left to right, with Dijkstra's algorithm inside each position
 so that insertions need no cap. The optimal paths form a graph again. So constraints can filter a lattice just as
 they filter a tableau, and its contenders (Riggle 2004) are the leaves of its survivor graph.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import islice
@@ -237,13 +237,22 @@ class Lattice:
             path[depth:] = [arc]
             if target == END:
                 yield path
-            stack += [(depth + 1, edge) for edge in reversed(self.leaving[target])]
+            for edge in reversed(self.leaving[target]):
+                stack.append((depth + 1, edge))
 
     def _describe(self, path: Sequence[Arc]) -> Description:
-        steps, marks, _ = zip(*path, strict=True)
-        input, overt, structure, _ = zip(*steps, strict=True)
-        spell = self.alphabet.spell
-        return Description(spell(input), "".join(structure), spell(overt), tuple(map(sum, zip(*marks, strict=True))))
+        steps, spell = [arc.step for arc in path], self.alphabet.spell
+        return Description(
+            spell([step.input for step in steps]),
+            "".join([step.structure for step in steps]),
+            spell([step.overt for step in steps]),
+            tuple(map(sum, zip(*_merged([arc.marks for arc in path]), strict=True))),
+        )
+
+
+def _merged(marks: list[Marks]) -> Iterable[Sequence[int]]:
+    """Vectors with the same sum. A long path repeats just a few, and zipping thousands is slow."""
+    return marks if len(marks) < 100 else [[count * times for count in one] for one, times in Counter(marks).items()]
 
 
 def trimmed(edges: Sequence[Edge]) -> list[Edge]:

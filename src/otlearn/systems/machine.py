@@ -1,4 +1,4 @@
-"""GEN and constraints as small finite-state machines, and their product (Ellison 1994; Riggle 2004).
+"""GEN and constraints as small finite-state machines, and their product (Riggle 2004).
 
 A candidate is a path through GEN. Each constraint follows the same steps and counts marks, so the product has
 arcs that carry an input symbol, an overt symbol, a piece of structure and a violation vector.

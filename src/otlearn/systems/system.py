@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from otlearn.core.data import Data, check_size
-from otlearn.core.errors import InputError, LimitError
+from otlearn.core.errors import InputError, LimitError, suggestion
+from otlearn.core.harmony import Strata
 from otlearn.core.names import Names, normal
 from otlearn.core.order import dominators
 from otlearn.grammars.hierarchy import Hierarchy
@@ -162,15 +163,18 @@ class System:
     def known_input(self, text: str) -> str:
         """An input as the system spells it, if it has candidates."""
         input = self._remembered(("input", text), lambda: self.gen.input(text))
-        self.candidates(input)
+        self.contenders(input)
         return input
 
     def candidates(self, input: str) -> Candidates:
         """GEN of an input."""
-        found = self._remembered(("candidates", input), lambda: self.gen.candidates(input))
-        if not found:
-            raise InputError(f"GEN gives the input {input} no candidates.")
+        if not (found := self.gen.candidates(input)):
+            raise InputError(f"The input {input} has no candidates.{suggestion(input, set(self.inputs) - {input})}")
         return found
+
+    def optima(self, input: str, strata: Strata) -> list[Description]:
+        """One candidate for each optimal violation profile, for learners that parse an input again and again."""
+        return self._remembered(("candidates", input), lambda: self.candidates(input)).optima(strata).profiles()
 
     def contenders(self, input: str | None, overt: str | None = None) -> list[Description]:
         """Of the candidates with this input, this overt form or both, those that are best under some ranking."""

@@ -7,7 +7,7 @@ own contenders, which is all that interpreting it needs. Their `origin` supplies
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -28,13 +28,11 @@ DEFAULT_INSERTIONS = 2
 
 def make_tableaux(system: System, forms: Sequence[Form], inputs: Sequence[str], max_insertions: int) -> Data:
     """Tableaux for these inputs and the observed ones. Given none, forms of unknown input bring their own."""
-    names = dict.fromkeys(inputs)
+    names, spans = dict.fromkeys(inputs), []
     for form in forms:
         with at(form.place):
-            if form.input:
-                names[system.known_input(form.input)] = None
-            elif not inputs:
-                names |= dict.fromkeys(_likely_inputs(system, form.overt))
+            spans.append([system.known_input(form.input)] if form.input else _sources(system, form.overt, inputs))
+        names |= dict.fromkeys(spans[-1])
     tableaux = {}
     with progress("Finding contenders", len(names)) as advance:
         size = 0
@@ -44,9 +42,9 @@ def make_tableaux(system: System, forms: Sequence[Form], inputs: Sequence[str], 
             advance(1)
     seen: dict[tuple[Description, ...], float] = defaultdict(float)
     whole: dict[tuple[Description, ...], float] = defaultdict(float)
-    for form in forms:
+    for form, span in zip(forms, spans, strict=True):
         with at(form.place):
-            parses, is_whole = _parses(system, form, names)
+            parses, is_whole = _parses(system, form, span)
         for input, overt in dict.fromkeys((parse.input, parse.overt) for parse in parses):
             tableaux[input] |= dict.fromkeys(system.contenders(input, overt))
         for parse in parses:
@@ -71,12 +69,19 @@ def make_tableaux(system: System, forms: Sequence[Form], inputs: Sequence[str], 
     )
 
 
-def _likely_inputs(system: System, form: str) -> list[str]:
-    """The inputs that Lexicon Optimization chooses for a form under some ranking."""
-    parses = _best_parses(system, None, form) or system.gen.described(None, form)
-    if not parses:
+def _sources(system: System, form: str, among: Sequence[str]) -> Sequence[str]:
+    """The inputs that a form may have come from: some given ones, or else all that have a candidate for it.
+
+    Where those are endless, they are the ones that Lexicon Optimization chooses under some ranking.
+    """
+    if among:
+        return among
+    best = _best_parses(system, None, form)
+    if best and system.gen.reach(form) is None:
+        return system.gen.sources(form)
+    if not (parses := best or system.gen.described(None, form)):
         raise _no_candidate(system, "any input", form)
-    return [parse.input for parse in parses]
+    return list(dict.fromkeys(parse.input for parse in parses))
 
 
 def _best_parses(system: System, input: str | None, form: str) -> list[Description]:
@@ -87,10 +92,9 @@ def _best_parses(system: System, input: str | None, form: str) -> list[Descripti
         return []
 
 
-def _parses(system: System, form: Form, inputs: Collection[str]) -> tuple[tuple[Description, ...], bool]:
+def _parses(system: System, form: Form, inputs: Sequence[str]) -> tuple[tuple[Description, ...], bool]:
     """The candidates that an observation may have been, and whether it gave their full structure."""
-    input = system.known_input(form.input) if form.input else None
-    inputs = inputs if input is None else [input]
+    input = inputs[0] if len(inputs) == 1 else None
     if parses := [parse for name in inputs for parse in _best_parses(system, name, form.overt)]:
         return tuple(parses), False
     if described := [one for one in system.gen.described(input, form.overt) if one.input in inputs]:
@@ -133,7 +137,7 @@ class Generated:
     def optima(self, input: str, strata: Sequence[Sequence[str]]) -> list[Candidate]:
         system = self.system
         columns = [[system.names.index(name) for name in stratum] for stratum in strata if stratum]
-        return [one.named(system.constraints) for one in system.candidates(input).optima(columns).profiles()]
+        return [one.named(system.constraints) for one in system.optima(input, columns)]
 
     def every_candidate(self, data: Data) -> Data:
         old = [
