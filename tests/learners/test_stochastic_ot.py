@@ -102,8 +102,15 @@ def test_a_priori_rankings_hold_for_the_values_and_cost_nothing_where_the_data_a
 def test_categorical_data_has_no_finite_optimum_without_a_prior():
     data = make_data([PAIR], [(0, 50)])
     free = ot.learn(data, "stochastic-ot", sigma=INF)
-    assert not free.converged and "no finite optimum" in free.warnings[0] and "C0 and C1" in free.warnings[0]
-    assert ot.learn(data, "stochastic-ot").converged
+    assert not free.converged and "no finite optimum" in free.warnings[0] and "C0" in free.warnings[0]
+    held = ot.learn(data, "stochastic-ot")
+    assert held.converged and "larger --sigma" in held.notes[0]
+    assert not ot.learn(make_data([PAIR], [(0, 50), (1, 1)]), "stochastic-ot").notes
+
+
+def test_without_a_prior_the_finnish_constraint_that_nothing_outranks_runs_off(corpus):
+    fit = ot.learn(ot.read(corpus("praat/*Anttila*")), "stochastic-ot", sigma=INF)
+    assert not fit.converged and "no finite optimum" in fit.warnings[-1] and "WEIGHT-TO-STRESS" in fit.warnings[-1]
 
 
 def test_constraints_that_make_the_same_choices_are_named():

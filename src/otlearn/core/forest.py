@@ -90,7 +90,7 @@ def forest(data: Data, wanted: Mapping[int, int] | None = None) -> Forest:
 
 
 def _digest(array: Floats | Ints) -> Hashable:
-    return array.shape, hashlib.sha256(np.ascontiguousarray(array)).digest()
+    return array.shape, hashlib.sha256(np.ascontiguousarray(array).data).digest()
 
 
 def patterns(data: Data) -> Floats:

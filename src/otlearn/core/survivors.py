@@ -68,7 +68,8 @@ def survivor_graph(marks: Floats, budget: int, wanted: int = -1) -> SurvivorGrap
     stack, edge_count = [(root, list(levels))], 0
     while stack:
         survivors, maybe_active = stack.pop()
-        out, active = edges[found[survivors]], []
+        out = edges[found[survivors]]
+        active: list[int] = []
         for column in maybe_active:
             for level in levels[column]:
                 if kept := survivors & level:

@@ -79,12 +79,12 @@ class Posterior:
 
     @cached_property
     def floors(self) -> Floats:
-        return APRIORI_MARGIN * (np.arange(len(self.limits)) < len(self.pairs))
+        return np.where(np.arange(len(self.limits)) < len(self.pairs), APRIORI_MARGIN, 0.0)
 
     def __call__(self, values: Floats) -> tuple[float, Floats]:
         height, gradient = self.likelihood(values)
         pull = (values - self.means) / self.sigmas
-        return height - pull @ pull / 2, gradient - pull / self.sigmas
+        return height - float(pull @ pull) / 2, gradient - pull / self.sigmas
 
     def allowed(self, values: Floats) -> Floats:
         """The values, raised where the limits demand it."""

@@ -1,6 +1,7 @@
 """The best of several climbs, and what there is to doubt about it."""
 
 import math
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -74,15 +75,17 @@ def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
     def named(columns: Bools) -> str:
         return listing([name for name, chosen in zip(data.constraints, columns, strict=True) if chosen])
 
-    flat, endless = _flat_directions(posterior, summit, keeping=posterior.limits[:0]), _endless(posterior, summit)
+    flat = _flat_directions(posterior, summit, keeping=posterior.limits[:0])
+    endless = _parting(posterior, summit.values, idle) if likelihood.relative else _endless(posterior, summit)
     ridge = (flat**2).sum(axis=1) - (likelihood.blind**2).sum(axis=1) > 1e-3
     warnings = []
     if idle.any():
         warnings.append(f"No observed input has candidates that differ on {named(idle)}: the data says nothing there.")
     if endless.any():
+        origin = "the other constraints" if likelihood.relative else "a weight of 0"
         warnings.append(
-            f"There is no finite optimum: the likelihood keeps rising as the values of {named(endless)} move "
-            "further, so the numbers shown are only where the search stopped. A prior (--sigma) keeps them finite."
+            f"There is no finite optimum: the likelihood keeps rising with the distance of {named(endless)} from "
+            f"{origin}, so the numbers shown are only where the search stopped. A prior (--sigma) keeps them finite."
         )
     elif not summit.converged:
         warnings.append("The fit did not converge: it stopped where the likelihood was still rising.")
@@ -93,6 +96,12 @@ def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
         warnings.append(f"Only the a priori rankings keep {rankings} in order, by the least margin, {APRIORI_MARGIN}.")
 
     notes = _about_optima(data, heights)
+    sharpened = posterior.means + 1000 * (summit.values - posterior.means)
+    if not endless.any() and likelihood(summit.values)[0] < -TOLERANCE * likelihood.tokens < likelihood(sharpened)[0]:
+        notes.append(
+            "The data is categorical, and these values, if spread further, predict it with certainty. There is no "
+            "finite optimum but for the prior: a larger --sigma gives sharper predictions."
+        )
     errors = None
     if data.proportions:
         notes.append("Proportions have no sample size, and so no standard errors; --tokens-per-input gives one.")
@@ -110,7 +119,7 @@ def _about_optima(data: Data, heights: Floats) -> list[str]:
         return [hidden] if data.has_hidden_structure else []
     best = int((heights >= heights.max() - _SAME_HEIGHT).sum())
     if best == len(heights):
-        return [f"All {len(heights):,} starts reached the same height."]
+        return [f"All {len(heights):,} starts reached an equally good optimum."]
     advice = " A higher one may exist; more --restarts would look for it." if best < 3 else ""
     return [
         f"The best of {len(heights):,} starts is shown. {best:,} reached it, and {len(heights) - best:,} ended at a "
@@ -126,7 +135,7 @@ def _flat_directions(posterior: Posterior, summit: Summit, keeping: Floats) -> F
 
 
 def _endless(posterior: Posterior, summit: Summit) -> Bools:
-    """The constraints on their way to infinity: coming back along the flat costs likelihood, and going on none."""
+    """The weights on their way to infinity: coming back along the flat costs likelihood, and going on none."""
     values, flat = summit.values, _flat_directions(posterior, summit, keeping=posterior.limits[summit.held])
     outward = flat @ (flat.T @ ((values - posterior.means) / posterior.units))
     if not outward.any():
@@ -135,6 +144,18 @@ def _endless(posterior: Posterior, summit: Summit) -> Bools:
     back, here, on = (posterior(x)[0] / likelihood.tokens for x in (values - step, values, values + step))
     moving = np.abs(outward - likelihood.blind @ (likelihood.blind.T @ outward))
     return (moving > 0.02 * moving.max()) & (back < here - 100 * TOLERANCE and on > here - TOLERANCE)
+
+
+def _parting(posterior: Posterior, values: Floats, idle: Bools) -> Bools:
+    """The ranking values that leave the largest cluster: closing a gap costs likelihood, and widening it none."""
+    if np.isfinite(posterior.sigmas).all() or idle.all():
+        return np.zeros(len(values), dtype=np.bool_)
+    tokens, here, cluster = posterior.likelihood.tokens, posterior(values)[0], np.zeros(len(values), dtype=np.int64)
+    for lower, upper in pairwise(np.unique(values[~idle])):
+        above = values >= upper
+        closed, widened = (posterior(values + above * change)[0] for change in (lower - upper, 50 * posterior.units))
+        cluster += above & (closed < here - 100 * TOLERANCE * tokens and widened > here - TOLERANCE * tokens)
+    return ~idle & (cluster != np.bincount(cluster[~idle]).argmax())
 
 
 def _standard_errors(posterior: Posterior, summit: Summit, flat: Floats, idle: Bools) -> Floats:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
-from otlearn.core.arrays import Floats
-from otlearn.core.data import Observation
+import numpy as np
+
+from otlearn.core.arrays import Floats, Ints
+from otlearn.core.data import Data, Observation
 from otlearn.grammars.base import Grammar
 from otlearn.learners.fit import Fit
 
@@ -28,3 +31,11 @@ class LikelihoodFit(Fit):
     @property
     def succeeded(self) -> bool:
         return self.converged and not self.impossible
+
+
+def observed_rows(data: Data) -> tuple[Ints, Ints, Ints]:
+    """The rows of all observations end to end, the observation of each, and each observation's number of inputs."""
+    rows = np.fromiter(chain.from_iterable(seen.rows for seen in data.observations), np.int64)
+    forms = np.repeat(np.arange(len(data.observations)), [len(seen.rows) for seen in data.observations])
+    touched = np.unique(forms * len(data.inputs) + data.tableau_of[rows])
+    return rows, forms, np.bincount(touched // len(data.inputs))

@@ -5,7 +5,6 @@ add restarts, standard errors, a priori rankings and a test of convergence.
 """
 
 from collections.abc import Mapping
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from otlearn.grammars.base import DEFAULT_SEED, generator
 from otlearn.grammars.weighted import MaxEnt
 from otlearn.learners.ascent import Posterior
 from otlearn.learners.estimate import check_sigma, estimate, prior_width, restart_count
-from otlearn.learners.likelihood import LikelihoodFit
+from otlearn.learners.likelihood import LikelihoodFit, observed_rows
 
 
 def maxent(
@@ -118,11 +117,11 @@ class MaxEntLikelihood:
     precision = 1e-17
 
     def __init__(self, data: Data) -> None:
-        parses = np.fromiter(chain.from_iterable(seen.rows for seen in data.observations), np.int64)
+        parses, forms, inputs = observed_rows(data)
         observed = np.bincount(data.tableau_of[parses], minlength=len(data.inputs)) > 0
         rows = observed[data.tableau_of]
         self.tableaux = _Runs.of(np.diff(data.offsets)[observed])
-        self.forms = _Runs.of(np.array([len(seen.rows) for seen in data.observations]))
+        self.forms = _Runs.of(np.bincount(forms))
         self.parses = (np.cumsum(rows) - 1)[parses]
         self.tableau_of_parse = (np.cumsum(observed) - 1)[data.tableau_of[parses]]
         self.frequencies = np.array([seen.frequency for seen in data.observations])
@@ -134,8 +133,7 @@ class MaxEntLikelihood:
         typical = self.marks.sum(axis=1) / np.maximum(np.count_nonzero(self.marks, axis=1), 1)
         self.units = 1 / np.where(typical > 1e-100, typical, 1)
         # An observation's possible inputs are equally likely.
-        touched = np.unique(self.forms.spread(np.arange(len(self.frequencies))) * len(observed) + self.tableau_of_parse)
-        self.constant = -self.frequencies @ np.log(np.bincount(touched // len(observed)))
+        self.constant = -self.frequencies @ np.log(inputs)
         contrasts = (self.marks - self.tableaux.spread(self.marks[:, self.tableaux.starts])) * self.units[:, None]
         spreads, axes = np.linalg.eigh(contrasts @ contrasts.T)
         self.blind = axes[:, spreads <= 1e-13 * spreads[-1]]
@@ -146,7 +144,8 @@ class MaxEntLikelihood:
         chances, totals = self.tableaux.softmax(harmonies)
         credit, logs = self.forms.softmax(harmonies[self.parses] - totals[self.tableau_of_parse])
         credit *= self.forms.spread(self.frequencies)
-        return self.frequencies @ logs + self.constant, chances, credit, np.bincount(self.tableau_of_parse, credit)
+        tokens = np.bincount(self.tableau_of_parse, credit).astype(np.float64, copy=False)
+        return float(self.frequencies @ logs + self.constant), chances, credit, tokens
 
     def __call__(self, values: Floats) -> tuple[float, Floats]:
         height, chances, credit, tokens = self._counts(values)

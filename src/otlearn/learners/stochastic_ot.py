@@ -16,7 +16,7 @@ from otlearn.grammars.base import DEFAULT_SEED, generator
 from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT, check_noise, integrate
 from otlearn.learners.ascent import Posterior
 from otlearn.learners.estimate import Estimate, estimate, prior_width, restart_count
-from otlearn.learners.likelihood import LikelihoodFit
+from otlearn.learners.likelihood import LikelihoodFit, observed_rows
 
 CENTRE = 100.0
 MAX_WORK = 50_000_000
@@ -111,9 +111,7 @@ class StochasticLikelihood:
         self.is_leaf = np.diff(graphs.edge_offsets) == 0
 
         # A form's probability is a sum with a term for each parse that can win: its share of its leaf.
-        rows = np.array([row for seen in data.observations for row in seen.rows])
-        forms = np.repeat(np.arange(len(data.observations)), [len(seen.rows) for seen in data.observations])
-        inputs = np.bincount(np.unique(forms * len(data.inputs) + data.tableau_of[rows]) // len(data.inputs))
+        rows, forms, inputs = observed_rows(data)
         can_win = graphs.leaf_of[rows] >= 0
         self.leaves, forms = graphs.leaf_of[rows[can_win]], forms[can_win]
         self.shares = 1 / (np.diff(graphs.winner_offsets)[self.leaves] * inputs[forms])
@@ -136,8 +134,10 @@ class StochasticLikelihood:
         # Only a wild trial step comes near the smallest float.
         chances = np.maximum(np.bincount(self.forms, mass[self.leaves] * self.shares), _SMALLEST)
         worth = np.bincount(self.leaves, (self.frequencies / chances)[self.forms] * self.shares, len(mass))
-        worth -= np.bincount(self.graph_of_node, worth * mass)[self.graph_of_node]
-        gradient = integrate(self.graphs, values / self.noise, worth)[1] / self.noise
+        average = np.bincount(self.graph_of_node, worth * mass)[self.graph_of_node]
+        gradient = (
+            integrate(self.graphs, values / self.noise, np.subtract(worth, average, dtype=np.float64))[1] / self.noise
+        )
         return float(self.frequencies @ np.log(chances)), gradient - self.blind @ (self.blind.T @ gradient)
 
     def information(self, values: Floats) -> Floats:

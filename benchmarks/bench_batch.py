@@ -1,0 +1,53 @@
+"""The learners that maximize a likelihood: their time, and their success on the stress languages."""
+
+import sys
+import time
+from collections.abc import Iterator
+
+from bench_experiments import PRAAT_RUNS
+from harness import Row, corpus, praat, process, seconds, show
+from rip_against_praat import languages
+
+import otlearn as ot
+from otlearn.core.scores import observation_probabilities
+
+
+def run() -> Iterator[Row]:
+    yield finnish()
+
+    hungarian = ot.read(corpus("maxent-ot/*hu_wug*"))
+    ours = seconds(lambda: ot.learn(hungarian, "maxent"))
+    yield Row("`maxent`, 1,703 Hungarian tableaux", f"{ours * 1000:.0f} ms", "–", "under 50 ms", ours < 0.05)
+
+    stress = [data.complete() for data in languages()]
+    for restarts, starts in ((0, "one start"), (10, "10 restarts")):
+        start = time.perf_counter()
+        fits = [ot.learn(data, "maxent", sigma=300, restarts=restarts) for data in stress]
+        taken = time.perf_counter() - start
+        learned = sum(observation_probabilities(fit.data, fit.probabilities).min() > 0.9 for fit in fits)
+        job = f"`maxent --sigma 300`, {len(stress)} stress languages from overt forms, {starts}"
+        yield Row(job, f"{learned} learned in {taken:.1f} s", "–", "119 in 30 s", learned >= 119 and taken < 30)
+
+    command = sys.executable, "-m", "otlearn", "learn", corpus("otsoft/*Fin_GLA_PDDPBackup*")
+    for learner in ("stochastic-ot", "maxent"):
+        taken, memory = process(*command, "--learner", learner)
+        job = f"`{learner}`, 8,400 × 74 harmony file, whole command"
+        yield Row(job, f"{taken:.1f} s, {memory:.0f} MB", "–", "2 minutes, 2 GB", taken < 120 and memory < 2048)
+
+
+def finnish() -> Row:
+    path = corpus("praat/*Anttila_data*")
+    data = ot.read(path)
+    ours = seconds(lambda: ot.learn(data, "stochastic-ot"))
+    peer = min(float(praat(PRAAT_RUNS.format(path=path, runs=1))) for _ in range(3))
+    return Row(
+        "`stochastic-ot`, Finnish, to convergence",
+        f"{ours * 1000:.0f} ms",
+        f"Praat, default GLA run: {peer * 1000:.0f} ms",
+        "faster than Praat",
+        ours < peer,
+    )
+
+
+if __name__ == "__main__":
+    show(run())
