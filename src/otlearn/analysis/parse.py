@@ -4,9 +4,10 @@ Production picks the best candidate of an input, and robust interpretive parsing
 whether or not the grammar would produce it. Comprehension is different: it inverts production.
 """
 
+import gc
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -106,19 +107,33 @@ def parse(
     return replace(result, warnings=doubts + more_doubts)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long form's lattice is millions of objects with no cycles. Scanning them for garbage doubles the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class _Parser:
     def __init__(self, system: System, strata: Strata) -> None:
         self.system, self.gen, self.strata = system, system.gen, strata
 
+    @_uncollected()
     def produce(self, text: str) -> Parses:
         input = self.gen.input(text)
         return self._result("production", input, [self.system.candidates(input).optima(self.strata)])
 
+    @_uncollected()
     def interpret(self, input: str | None, overt: str) -> Parses:
         best = self._heard(None if input is None else self.gen.input(input), overt).optima(self.strata)
         result = self._result("interpretation", bare(overt), [best])
-        one_each = {parse.input: parse for parse in best.first(MAX_TIED)}
-        wins = {input: self._is_produced(parse) for input, parse in one_each.items()}
+        one_each = {parse.input: parse for parse in result.parses}
+        wins = {input: self._is_produced(input, parse.violations.values()) for input, parse in one_each.items()}
         return replace(result, grammatical=tuple(wins[parse.input] for parse in result.parses))
 
     def comprehend(self, overt: str, max_length: int | None) -> Parses:
@@ -129,7 +144,7 @@ class _Parser:
         with progress("Trying inputs", len(sources)) as advance:
             for input in sources:
                 best = self.gen.candidates(input, overt).optima(self.strata)
-                if self._is_produced(best.first(1)[0]):
+                if self._is_produced(input, best.first(1)[0].marks):
                     found.append(best)
                 advance(1)
         return replace(self._result("comprehension", bare(overt), found), max_length=cap)
@@ -160,9 +175,9 @@ class _Parser:
             raise InputError(f"No candidate{f' of the input {input}' if input else ''} has the overt form '{overt}'.")
         return candidates
 
-    def _is_produced(self, parse: Description) -> bool:
-        (best,) = self.gen.candidates(parse.input).optima(self.strata).first(1)
-        return 0 in optimal(np.array([parse.marks, best.marks], dtype=np.float64), self.strata)
+    def _is_produced(self, input: str, marks: Iterable[float]) -> bool:
+        (best,) = self.gen.candidates(input).optima(self.strata).first(1)
+        return 0 in optimal(np.array([tuple(marks), best.marks], dtype=np.float64), self.strata)
 
     def _result(self, kind: Kind, form: str, sets: Iterable[Candidates], most: int = MAX_TIED) -> Parses:
         names, parses, count = self.system.constraints, [], 0
