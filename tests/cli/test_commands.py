@@ -112,3 +112,10 @@ def test_a_failed_write_leaves_the_old_file_whole(cli, tmp_path, monkeypatch, fa
     monkeypatch.setattr(os, "fsync", fail)
     assert cli("learn", "example:cv-l1", "--save", saved).status == status
     assert (saved.read_text(), list(tmp_path.iterdir())) == ("old", [saved])
+
+
+def test_hg_on_a_system_keeps_every_observation(cli, tmp_path):
+    heard, saved = tmp_path / "heard.csv", tmp_path / "weights.json"
+    heard.write_text("input,overt\nV,V\nCVC,CVC\n")
+    assert cli("learn", "example:cv", "--data", heard, "--learner", "hg", "--save", saved).status == 0
+    assert winners(cli("eval", "example:cv", "--data", heard, "--grammar", saved, "--json").json) == [".V.", ".CVC."]

@@ -90,12 +90,12 @@ def default_learner(data: Data) -> tuple[str, str]:
 
 
 def _settled(data: Data) -> Data:
-    """The data with one parse for each form whose parses all have the same marks, since it cannot matter which."""
+    """The data with just one parse for each form that has one which no other of its parses can beat."""
 
     def settled(seen: Observation) -> Observation:
         marks, tableaux = data.violations[list(seen.rows)], data.tableau_of[list(seen.rows)]
-        alike = (tableaux == tableaux[0]).all() and (marks == marks[0]).all()
-        return seen._replace(rows=seen.rows[:1]) if alike else seen
+        best = np.flatnonzero((marks == marks.min(axis=0)).all(axis=1))
+        return seen._replace(rows=(seen.rows[best[0]],)) if len(best) and (tableaux == tableaux[0]).all() else seen
 
     return replace(data, observations=tuple(map(settled, data.observations))) if data.has_hidden_structure else data
 
@@ -137,7 +137,6 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
     if learner is None:
         learner, reason = default_learner(data)
         notes = (f"The learner is {learner}, because {reason}.",)
-    check_suits(learner, data)
     settings = defaults(learner)
     for option in sorted(options.keys() - settings.keys()):
         known = f"Its options are {listing(list(settings), most=20)}." if settings else "It has none."
@@ -146,6 +145,7 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
         raise InputError(f"{learner} has no option '{option}'.{hint}")
     if LEARNERS[learner].weighted:
         data = data.complete()
+    check_suits(learner, data)
     if not LEARNERS[learner].hidden:
         data = _settled(data)
     function = _function(learner)
