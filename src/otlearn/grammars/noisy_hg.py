@@ -51,6 +51,7 @@ class NoisyHG(NumericGrammar):
             return drawn if self.negative_weights else np.maximum(drawn, 0)
 
         chances, errors, sampled = np.zeros(len(data.candidates)), np.zeros(len(data.candidates)), []
+        known: dict[bytes, Floats] = {}
         for tableau, name in enumerate(data.inputs):
             marks = data.marks(tableau) * counting
             near = _within_reach(marks, weights, clipped)
@@ -58,8 +59,10 @@ class NoisyHG(NumericGrammar):
             if (exact := _between_two(marks, weights, clipped)) is not None:
                 chances[rows] = exact
                 continue
-            active = np.flatnonzero(marks.any(axis=0)).tolist()
-            chances[rows] = _shares_of_wins(marks[:, active], [noisy(column) for column in active])
+            if (key := marks.tobytes()) not in known:
+                active = np.flatnonzero(marks.any(axis=0)).tolist()
+                known[key] = _shares_of_wins(marks[:, active], [noisy(column) for column in active])
+            chances[rows] = known[key]
             errors[rows] = sampling_errors(chances[rows], SAMPLES)
             sampled.append(name)
         if not sampled:

@@ -1,11 +1,12 @@
 """Why an online learner does not settle, and what to try instead."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from otlearn.core.conditions import data_conditions, minimal_conflict, unmet
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import listing
+from otlearn.core.errors import LimitError, listing
 from otlearn.core.forest import forest
 from otlearn.core.scores import outcomes
 from otlearn.core.survivors import rival_conditions
@@ -13,7 +14,7 @@ from otlearn.core.survivors import rival_conditions
 Cause = Literal["bounding", "credit", "frequencies", "rule", "apriori", "clipping", "parsing"]
 
 _FORMS_NAMED = 3
-_MATCH = 0.01
+_MATCH = 0.02
 """Ranking values match the frequencies if they miss no form's share by more than this."""
 
 ADVICE: dict[Cause, str] = {
@@ -82,7 +83,13 @@ def explain_drift(data: Data, update: str, bounded: Sequence[Observation], pushe
     """The cause of a drift, by name and in words. `pushed` says that it stops without the a priori rankings."""
     if bounded:
         return "bounding", explain_bounding(data, bounded)
-    cause = "apriori" if pushed else _cause(data, update)
+    try:
+        cause = "apriori" if pushed else _cause(data, update)
+    except LimitError:
+        return "frequencies", (
+            "Either no ranking values match the frequencies, or this is the credit problem (Pater 2008); the "
+            "tableaux are too large to tell which. Try maxent."
+        )
     return cause, ADVICE[cause]
 
 
@@ -100,7 +107,10 @@ def _cause(data: Data, update: str) -> Cause:
 def _can_be_matched(data: Data) -> bool:
     if not data.has_variation:
         return not unmet(data_conditions(data))
+    invariant = tuple(group[0] for group in data.competing_observations().values() if len(group) == 1)
+    if unmet(data_conditions(replace(data, observations=invariant))):
+        return False
     from otlearn.learners.stochastic_ot import stochastic_ot
 
-    best = stochastic_ot(data.with_tokens_per_input(10_000), sigma=100).probabilities
+    best = stochastic_ot(data.with_tokens_per_input(1_000), sigma=10).probabilities
     return all(abs(form.observed - form.predicted) < _MATCH for group in outcomes(data, best) for form in group)
