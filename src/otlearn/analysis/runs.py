@@ -14,6 +14,7 @@ from otlearn.analysis.targets import Target
 from otlearn.core.data import Data, Observation
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.grammars.noisy_hg import NoisyHG
 from otlearn.grammars.weighted import HarmonicGrammar
 from otlearn.systems.forms import at
 
@@ -94,6 +95,8 @@ class Experiment:
 
 
 def _without_noise(grammar: NumericGrammar) -> Hierarchy | HarmonicGrammar:
+    if isinstance(grammar, NoisyHG) and not grammar.negative_weights:
+        return HarmonicGrammar({name: max(weight, 0) for name, weight in grammar.values.items()})
     if grammar.weighted:
         return HarmonicGrammar(grammar.values)
     value = grammar.values.__getitem__

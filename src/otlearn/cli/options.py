@@ -19,7 +19,7 @@ class Options:
         str | None,
         Parameter(
             help="edcd, gla, noisy-hg: where to start. equal, random, markedness (over faithfulness), or a "
-            'ranking for edcd and values such as "A=102,B=100" for the others.'
+            'ranking for edcd, and for the others one number or values such as "A=102,B=100".'
         ),
     ] = None
     ties: Annotated[

@@ -41,7 +41,7 @@ def run(
     """Run learners on many languages, and count their successes."""
     opened = reading.open(source)
     # Left as it is, a system takes its inputs from the file of languages.
-    tableaux = opened if reading == AS_IS else reading.tableaux(opened)
+    tableaux = opened if reading == AS_IS and options.priors is None else reading.tableaux(opened)
     simulation = simulate(
         tableaux,
         parts(learner),

@@ -27,7 +27,7 @@ def gla(
     data: Data,
     *,
     rule: str = "symmetric",
-    initial: str | Mapping[str, float] = "equal",
+    initial: str | float | Mapping[str, float] = "equal",
     tokens: int = TOKENS,
     stages: int = 4,
     plasticity: float = 1.0,

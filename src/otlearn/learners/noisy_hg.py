@@ -19,7 +19,7 @@ def noisy_hg(
     data: Data,
     *,
     negative_weights: bool = False,
-    initial: str | Mapping[str, float] = "equal",
+    initial: str | float | Mapping[str, float] = "equal",
     tokens: int = TOKENS,
     stages: int = 4,
     plasticity: float = 1.0,

@@ -128,7 +128,7 @@ def learn_online(
     update: str,
     schedule: Schedule,
     *,
-    initial: str | Mapping[str, float],
+    initial: str | float | Mapping[str, float],
     noise: float,
     plasticity_noise: float,
     parser: str,
@@ -181,7 +181,7 @@ def learn_online(
 _UNCHECKED = "No verdict was asked for, so it is not known whether the values have settled."
 
 
-def _initial_values(data: Data, initial: str | Mapping[str, float], random: np.random.Generator) -> Floats:
+def _initial_values(data: Data, initial: str | float | Mapping[str, float], random: np.random.Generator) -> Floats:
     values = np.full(len(data.constraints), _START)
     if isinstance(initial, Mapping) or (isinstance(initial, str) and "=" in initial):
         for column, value in data.names.read_values(initial).items():
@@ -192,7 +192,14 @@ def _initial_values(data: Data, initial: str | Mapping[str, float], random: np.r
     elif initial == "markedness":
         values[list(members(faithfulness_bits(data, "Starting with markedness over faithfulness")))] = 0
     elif initial != "equal":
-        raise InputError(f"Unknown start '{initial}'. Give equal, random, markedness, or values such as A=102,B=100.")
+        try:
+            values[:] = float(initial)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"Unknown start '{initial}'. Give equal, random, markedness, one number for all, or values such as "
+                "A=102,B=100."
+            ) from None
+        _check_range("initial value", values[0], -MAX_STEP, MAX_STEP)
     return values
 
 

@@ -138,7 +138,7 @@ def _worst(result: Comparison, full: bool) -> list[Block]:
 
 
 def _settings(result: Comparison) -> str:
-    said = [f"{one.learner}: {text}." for one in result.learners if (text := settings(one))]  # type: ignore[arg-type]
+    said = [f"{one.learner}: {text}." for one in result.learners if (text := settings(one.settings))]
     return " ".join([f"Seed {result.seed}.", *said])
 
 
