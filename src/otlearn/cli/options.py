@@ -1,4 +1,4 @@
-"""The learners' options, shared by every command that runs a learner."""
+"""The options that commands share, above all the learners'."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -10,6 +10,12 @@ from otlearn.learners.registry import LEARNERS
 
 LearnerName = Annotated[str | None, Parameter(help=f"One of {', '.join(LEARNERS)}. By default the data decides.")]
 Seed = Annotated[int, Parameter(help="The seed of everything random.")]
+Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default all, once the job proves long.")]
+
+
+def parts(text: str) -> list[str]:
+    """The items of a list such as `a, b`."""
+    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 @Parameter(name="*", group="Learner options")
