@@ -1,6 +1,6 @@
 """Prints the table of success on the 124 stress languages that docs/simulate.md holds.
 
-It takes about a quarter of an hour on one core. Name some learners to run only those.
+Name some learners to run only those.
 """
 
 import sys
@@ -10,15 +10,19 @@ from typing import Any
 import otlearn as ot
 
 PARSERS = ("rip", "rrip", "eip")
+GRADUAL = ("gla", "noisy-hg")
+ONLINE_RUNS = 3
 
 SETTINGS: list[tuple[str, dict[str, Any]]] = [
     ("search", {}),
     *(("edcd", {"parser": parser, "tokens": 1_000}) for parser in PARSERS),
-    *((learner, {"parser": parser, "tokens": 100_000}) for learner in ("gla", "noisy-hg") for parser in PARSERS),
+    *(("gla", {"parser": parser, "tokens": 100_000}) for parser in PARSERS),
+    ("noisy-hg", {"parser": "rip", "tokens": 100_000}),
+    *(("noisy-hg", {"parser": parser, "tokens": 100_000, "initial": 10}) for parser in PARSERS),
+    *(("maxent", {"sigma": sigma, "restarts": restarts}) for sigma in (100, 300) for restarts in (0, 10)),
+    *(("stochastic-ot", {"sigma": 100, "restarts": restarts}) for restarts in (0, 10)),
     ("trigger", {"tokens": 1_000}),
     ("genetic", {"budget": 500}),
-    *(("maxent", {"sigma": sigma, "restarts": restarts}) for sigma in (10, 100, 300) for restarts in (0, 10)),
-    *(("stochastic-ot", {"sigma": 100, "restarts": restarts}) for restarts in (0, 10)),
 ]
 
 
@@ -27,16 +31,15 @@ def rows(learners: list[str]) -> Iterator[list[str]]:
     for learner, options in SETTINGS:
         if learners and learner not in learners:
             continue
-        cells = [f"`{learner}`", ", ".join(f"{name} {value}" for name, value in options.items())]
-        for zero_noise in (False, True) if learner in ("gla", "noisy-hg") else (False,):
-            result = ot.simulate(stress, learner, zero_noise=zero_noise, **options)
-            (found,) = result.learners
-            low, high = (round(100 * end) for end in found.interval)
-            cells.append(f"{found.successes}, {found.rate:.1%} ({low}–{high})")
+        runs = ONLINE_RUNS if "tokens" in options else 1
+        cells = [f"`{learner}`", " ".join(f"`--{name} {value}`" for name, value in options.items()).replace("` `", " ")]
+        for zero_noise in (False, True) if learner in GRADUAL else (False,):
+            (found,) = ot.simulate(stress, learner, runs=runs, zero_noise=zero_noise, **options).learners
+            cells.append(f"{found.rate:.1%}" + (f" ({found.successes})" if runs == 1 else ""))
         yield [*cells, ""][:4]
 
 
 if __name__ == "__main__":
-    print("| Learner | Options | Learned, of 124 (95% interval) | With `--zero-noise` |\n|---|---|---|---|")
+    print("| Learner | Options | Success (languages) | With `--zero-noise` |\n|---|---|---|---|")
     for row in rows(sys.argv[1:]):
         print(f"| {' | '.join(row)} |", flush=True)
