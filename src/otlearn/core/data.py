@@ -300,3 +300,9 @@ class Data(Shown):
         for seen in self.observations:
             groups.setdefault(tuple(sorted({tableau_of[row] for row in seen.rows})), []).append(seen)
         return groups
+
+
+def need_data(given: object, function: str) -> None:
+    """Refuse a file's name or a system where a public function takes tableaux."""
+    if not isinstance(given, Data):
+        raise InputError(f"{function}() takes Data: from read(), from_rows() or a system's tableaux().")

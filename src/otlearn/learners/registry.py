@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otlearn.core.data import Data, Observation
+from otlearn.core.data import Data, Observation, need_data
 from otlearn.core.errors import InputError, choose, listing, suggestion
 from otlearn.core.survivors import contenders
 from otlearn.grammars.base import DEFAULT_SEED, generator
@@ -130,8 +130,7 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
 
     The options are the learner's own. Data that has no grammar gives a fit that says so, not an error.
     """
-    if not isinstance(data, Data):
-        raise InputError("learn() takes Data: from read(), from_rows() or a system's tableaux().")
+    need_data(data, "learn")
     generator(seed)
     notes: tuple[str, ...] = ()
     if learner is None:
@@ -143,6 +142,9 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
         takers = [name for name in LEARNERS if option in defaults(name)]
         hint = f" It is for {listing(takers)}." if takers else f"{suggestion(option, settings)} {known}"
         raise InputError(f"{learner} has no option '{option}'.{hint}")
+    for option, value in options.items():
+        if isinstance(settings[option], bool) and not isinstance(value, bool):
+            raise InputError(f"The option {option} is True or False, not {value!r}.")
     if LEARNERS[learner].weighted:
         data = data.complete()
     check_suits(learner, data)
