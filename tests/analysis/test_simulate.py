@@ -3,6 +3,7 @@ import math
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 from functools import partial
@@ -175,6 +176,12 @@ def test_a_resume_with_other_settings_is_refused(tmp_path, change):
     with pytest.raises(ot.InputError, match=f"other settings.*{next(iter(change))}"):
         run(**change)
     assert (tmp_path / "runs.csv").read_bytes() == before
+
+
+def test_a_learner_that_cannot_be_sent_to_other_cores_is_refused():
+    lock = threading.Lock()
+    with pytest.raises(ot.InputError, match="jobs=1"):
+        simulate(TABLEAUX, [lambda data, *, seed: lock and None], languages=2, jobs=2)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_rows(tmp_path):

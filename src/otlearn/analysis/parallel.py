@@ -5,15 +5,16 @@ otherwise depend on the number of jobs.
 """
 
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import closing
 from functools import partial
 from pickle import PicklingError
 from typing import Any, TypeVar
 
-from otlearn.core.errors import InputError, LimitError
+from otlearn.core.errors import InputError
 from otlearn.core.progress import progress
+from otlearn.core.ranges import whole_number
 
 MAX_JOBS = 256
 _WORTH_STARTING_SECONDS = 4.0
@@ -36,17 +37,16 @@ def run_tasks(
 
     `work` travels once with each batch of tasks, so it should hold what they share.
     """
-    if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
-        raise InputError(f"The number of jobs must be 1 or more, not {jobs}. Leave it out to use all cores.")
-    if jobs is not None and jobs > MAX_JOBS:
-        raise LimitError(f"The limit is {MAX_JOBS} jobs, not {jobs:,}.")
+    jobs = None if jobs is None else whole_number("The number of jobs", jobs, 1, MAX_JOBS)
     if jobs is not None and scheduler is not None:
         raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
     numbered = list(enumerate(tasks))
-    if scheduler is not None:
-        results = _on_cluster(work, numbered, scheduler)
-    elif jobs in (None, 1) or len(tasks) < 2:
+    if scheduler is None and (jobs in (None, 1) or len(tasks) < 2):
         results = _starting_here(work, numbered, may_spread=jobs is None)
+    elif not _can_travel(work, numbered):
+        raise InputError("A learner or a system holds something that cannot be sent to another process. Use jobs=1.")
+    elif scheduler is not None:
+        results = _on_cluster(work, numbered, scheduler)
     else:
         results = _on_cores(work, numbered, jobs)
     with progress(label, len(tasks)) as advance, closing(results):
@@ -69,25 +69,20 @@ def _starting_here(
             spent, longest = spent + took, max(longest, took)
             steady = spent - longest  # The longest task has probably loaded or compiled something.
             if may_spread and steady > 0.5 and steady / (done - 1) * (len(tasks) - done) > _WORTH_STARTING_SECONDS:
-                if _can_travel(work):
+                if _can_travel(work, tasks):
                     yield from _on_cores(work, tasks[done:], None)
                     return
                 may_spread = False
 
 
-def _can_travel(work: object) -> bool:
+def _can_travel(*things: object) -> bool:
     import cloudpickle
 
     try:
-        cloudpickle.dumps(work)
+        cloudpickle.dumps(things)
     except (PicklingError, TypeError):
         return False
     return True
-
-
-def _check_can_travel(work: object) -> None:
-    if not _can_travel(work):
-        raise InputError("A learner holds something that cannot be sent to another process. Use jobs=1.")
 
 
 def _on_cores(
@@ -95,7 +90,6 @@ def _on_cores(
 ) -> Generator[tuple[int, Result], None, None]:
     import joblib
 
-    _check_can_travel(work)
     # Arrays are copied, not mapped: to numba a mapped array is a new type, to be compiled anew.
     with joblib.parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         pool = joblib.Parallel(min(jobs or joblib.cpu_count(), len(tasks)), return_as="generator_unordered")
@@ -113,15 +107,15 @@ def _on_cluster(
     except ImportError:
         raise InputError("--scheduler needs Dask. Install otlearn with its extra: otlearn[cluster].") from None
 
-    _check_can_travel(work)
     with _connected(address) as client:
         # As the result of a task, and not scattered, the work outlives any worker that holds it.
         held = client.submit(lambda: work, pure=False)
         size = max(1, min(_LARGEST_CLUSTER_BATCH, len(tasks) // (10 * len(client.nthreads()) or 1)))
         batches = (partial(_batch, tasks[start : start + size]) for start in range(0, len(tasks), size))
-        finished: Iterator[Any] = as_completed([client.submit(batch, held, pure=False) for batch in batches])
+        futures = [client.submit(batch, held, pure=False) for batch in batches]
         try:
-            for future in finished:
+            # Without the loop, as_completed looks for a default client, and ours leaves the user's in that place.
+            for future in as_completed(futures, loop=client.loop):
                 yield from future.result()
         except (KilledWorker, CancelledError, OSError):
             raise InputError(f"The cluster at {address} was lost, or its workers kept dying.") from None

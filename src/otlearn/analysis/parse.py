@@ -19,13 +19,14 @@ from otlearn.core.errors import InputError, LimitError, listing
 from otlearn.core.harmony import Strata, optimal
 from otlearn.core.names import bare
 from otlearn.core.progress import progress
+from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
 from otlearn.grammars.base import Grammar, NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.systems.candidates import MAX_LISTED, Candidates, Description
 from otlearn.systems.enumerated import Enumerated
 from otlearn.systems.lattice import MAX_COUNT
-from otlearn.systems.system import System, whole_number
+from otlearn.systems.system import System
 
 MAX_TIED = 100
 """How many of one form's tied optima are listed. The rest are counted."""

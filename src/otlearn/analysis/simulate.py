@@ -16,11 +16,12 @@ from otlearn.analysis.runs import Experiment, Run
 from otlearn.analysis.targets import Languages, Target, targets
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
 from otlearn.core.version import VERSION
 from otlearn.grammars.base import generator
 from otlearn.learners.registry import LEARNERS
-from otlearn.systems.system import System, whole_number
+from otlearn.systems.system import System
 
 MAX_RUNS = 500_000
 _Z = statistics.NormalDist().inv_cdf(0.975)
@@ -193,7 +194,8 @@ def _digest(content: bytes) -> str:
 def _described(entrant: Entrant) -> str:
     learner, options = entrant.learner, dict(entrant.options)
     if isinstance(learner, partial):
-        learner, options = learner.func, {**learner.keywords, **{str(at): one for at, one in enumerate(learner.args)}}
+        options = learner.keywords | {str(at): one for at, one in enumerate(learner.args)}
+        learner = learner.func
     name = learner if isinstance(learner, str) else getattr(learner, "__qualname__", type(learner).__qualname__)
     said = [f"{option}={value}" for option, value in sorted(options.items())]
     return " ".join([name if name == entrant.label else f"{entrant.label}: {name}", *said])

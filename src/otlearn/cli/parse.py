@@ -5,6 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import otlearn as ot
+from otlearn.cli.options import parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import Reading, Source
 from otlearn.core.errors import InputError
@@ -40,7 +41,7 @@ def run(
         overt=overt,
         all_inputs=all_inputs,
         inventory=inventory,
-        inputs=None if inputs is None else inputs.split(","),
+        inputs=None if inputs is None else parts(inputs),
         max_length=max_length,
     )
     output.show(parses)

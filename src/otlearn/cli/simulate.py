@@ -4,8 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from otlearn.cli.compare import Jobs, parts
-from otlearn.cli.options import DEFAULTS, Options, Seed
+from otlearn.cli.options import DEFAULTS, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.formats.experiment import simulate

@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from otlearn.core.data import check_size
 from otlearn.core.errors import InputError, LimitError, choose
+from otlearn.core.ranges import whole_number
 from otlearn.formats.files import PathLike, read_text
 from otlearn.formats.patterns import Notation
 from otlearn.systems.bans import BannedOperation, BannedSequences
@@ -15,7 +16,7 @@ from otlearn.systems.edits import ROLES, Edits, Slot, edit_machine
 from otlearn.systems.finite_state import FiniteState
 from otlearn.systems.forms import at
 from otlearn.systems.machine import Judge, Step
-from otlearn.systems.system import System, whole_number
+from otlearn.systems.system import System
 
 FORMAT_VERSION = 1
 MAX_CHARACTERS = 100_000

@@ -9,6 +9,7 @@ from otlearn.core.errors import InputError, LimitError, suggestion
 from otlearn.core.harmony import Strata
 from otlearn.core.names import Names, normal
 from otlearn.core.order import dominators
+from otlearn.core.ranges import whole_number
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.systems.candidates import MAX_INPUTS, Candidates, Description, Gen
 from otlearn.systems.enumerated import Enumerated, Functions
@@ -20,13 +21,6 @@ from otlearn.systems.tableaux import DEFAULT_INSERTIONS, make_tableaux
 _REMEMBERED = 50_000
 
 Answer = TypeVar("Answer")
-
-
-def whole_number(what: str, value: object, least: int) -> int:
-    """The value, if it is a whole number and large enough."""
-    if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise InputError(f"{what} must be a whole number, {least} or more, not {value!r}.")
-    return value
 
 
 class System:
