@@ -159,7 +159,7 @@ def test_the_likelihood_ratio_of_two_candidates_is_the_g_test():
     assert comparison.likelihood_ratios[0][2:] == pytest.approx((g, 1, p), rel=1e-5)
     whole = comparison.learners[0]
     height = 70 * math.log(0.7) + 30 * math.log(0.3)
-    assert (whole.aic, whole.bic) == pytest.approx((4 - 2 * height, 2 * math.log(100) - 2 * height))
+    assert (whole.aic, whole.bic) == pytest.approx((2 - 2 * height, math.log(100) - 2 * height))
     assert comparison.by == "token"
 
 
@@ -216,7 +216,7 @@ def test_on_finnish_the_better_fit_generalizes_worse(cli, corpus):
         (3, "--choose-sigma 1,3 --sigma 2", "no --sigma"),
         (3, "--choose-sigma 1,3", "at least two inputs"),
         (3, "--choose-sigma wide", "takes numbers"),
-        (3, "--jobs 0", "1 or more"),
+        (3, "--jobs 0", "number of jobs"),
     ],
 )
 def test_impossible_requests_name_their_cause(cli, tmp_path, frequency, arguments, cause):

@@ -13,9 +13,11 @@ def test_markedness_is_the_round_in_which_a_grammatical_candidate_wins_once_bett
         expected = [None] * 24
         for tableau in range(3):
             left = [8 * tableau + row for row in winners(data.marks(tableau), [c for c in ranking if c > 1])]
-            for degree in range(8):
+            degree = 0
+            while left:
                 for place in reversed(winners(data.violations[left], soft)):
                     expected[left.pop(place)] = degree
+                degree += 1
         result = ot.gradience(data, ot.Hierarchy(f"C{column}" for column in ranking), soft="C0, C1")
         assert list(result.markedness) == expected
         assert (result.probabilities > 0).tolist() == [degree == 0 for degree in expected]

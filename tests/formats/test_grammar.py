@@ -30,7 +30,7 @@ EXPECTED = {
     "noisy-hg": (ot.NoisyHG(values(12, 10, 90), noise=1, negative_weights=True), gaussian(2, 1)),
     "hg": (ot.HarmonicGrammar(values(1, 2, 3)), [1, 0, 0]),
     "maxent": (ot.MaxEnt(values(1, 2, 3)), [math.e**n / (math.e**2 + math.e + 1) for n in (2, 1, 0)]),
-    "linear-ot": (ot.LinearOT(values(1, 2, 3), {"pat": 7}), [1, 0, 0]),
+    "linear-ot": (ot.LinearOT(values(1, 2, 3), intercepts={"pat": 7}), [1, 0, 0]),
     "partial-order": (ot.PartialOrder(NAMES, [("Dep(ə)", "Max")]), [1 / 3, 2 / 3, 0]),
 }
 

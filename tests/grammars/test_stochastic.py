@@ -17,7 +17,7 @@ PAIR = make_data([[[0, 1], [1, 0]]])
 
 
 def grammar(values, noise=2.0):
-    return StochasticOT({f"C{column}": value for column, value in enumerate(values)}, noise)
+    return StochasticOT({f"C{column}": value for column, value in enumerate(values)}, noise=noise)
 
 
 def sampled_wins(marks, rankings):

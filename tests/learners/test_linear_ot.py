@@ -77,7 +77,7 @@ def test_the_fit_is_the_least_squares_one_even_when_constraints_are_collinear(ne
 def test_intervals_cover_planted_weights_95_times_in_100():
     random = np.random.default_rng(1)
     data = make_data(random.integers(0, 3, (3, 3, 2)))
-    truth = ot.LinearOT({"C0": 3, "C1": 2}, {"i0": 1, "i1": 5, "i2": 9}).ratings(data)
+    truth = ot.LinearOT({"C0": 3, "C1": 2}, intercepts={"i0": 1, "i1": 5, "i2": 9}).ratings(data)
     covered = 0
     for _ in range(400):
         judgments = tuple(Rating(row, truth[row] + random.normal()) for row in [*range(9), 0, 4])
@@ -104,13 +104,13 @@ def test_an_a_priori_ranking_against_the_data_makes_two_weights_one():
 
 def test_an_input_with_no_intercept_takes_the_mean():
     data = make_data([[[0], [1]]] * 3)
-    prediction = ot.LinearOT({"C0": 2}, {"i0": 1, "i1": 5}).predict(data)
+    prediction = ot.LinearOT({"C0": 2}, intercepts={"i0": 1, "i1": 5}).predict(data)
     assert prediction.ratings.tolist() == [1, -1, 5, 3, 3, 1]
     assert prediction.probabilities.tolist() == [1, 0] * 3
     assert "no intercept for i2" in prediction.warnings[0]
     assert '"rating": -2.0' in ot.render(ot.LinearOT({"C0": 2}).predict(data), "json")
     with pytest.raises(ot.InputError, match="intercept of i0"):
-        ot.LinearOT({"C0": 2}, {"i0": float("nan")})
+        ot.LinearOT({"C0": 2}, intercepts={"i0": float("nan")})
 
 
 @pytest.mark.parametrize("ratings", [[0.1, 0.1, 0.1], [1e-300, 0, 0]])

@@ -20,7 +20,7 @@ def values(fit):
 
 
 def grammar(data, ranking_values, noise=2):
-    return ot.StochasticOT(dict(zip(data.constraints, ranking_values, strict=True)), noise)
+    return ot.StochasticOT(dict(zip(data.constraints, ranking_values, strict=True)), noise=noise)
 
 
 @pytest.mark.parametrize("seed", range(5))

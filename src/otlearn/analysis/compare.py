@@ -2,93 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from otlearn.analysis.comparison import Comparison, Score
 from otlearn.analysis.entrants import Entrant, Learners, entrants, for_all
-from otlearn.analysis.folds import Fold, Split, amounts, count_units, split
-from otlearn.analysis.measures import (
-    FrequencyJudge,
-    FrequencyMeasures,
-    Judge,
-    Miss,
-    RatingJudge,
-    RatingMeasures,
-    Scored,
-    difference,
-)
-from otlearn.analysis.nested import BATCH_LEARNERS, LikelihoodRatio, criteria, likelihood_ratio
+from otlearn.analysis.folds import Fold, Split, amounts, count_units, split, unit
+from otlearn.analysis.measures import FrequencyJudge, Judge, RatingJudge, Scored, difference
+from otlearn.analysis.nested import BATCH_LEARNERS, criteria, likelihood_ratio, obstacle
 from otlearn.analysis.parallel import run_tasks
-from otlearn.analysis.trials import Rival, Trial, run_trial, score
-from otlearn.core.data import Data
-from otlearn.core.errors import InputError, choose, counted, listing
-from otlearn.core.shown import Shown
+from otlearn.analysis.trials import Rival, Trial, line_up, run_trial, score
+from otlearn.core.data import Data, need_data
+from otlearn.core.errors import InputError, counted, listing
 from otlearn.grammars.base import DEFAULT_SEED
 from otlearn.learners.registry import check_suits, default_learner
 
 POINTS_PER_PARAMETER = 3
 """With fewer data points than this for each free parameter, there is a caution."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Score:
-    """How one learner did."""
-
-    learner: str
-    train: FrequencyMeasures | RatingMeasures
-    """Of a fit to all the data, on that same data."""
-    test: FrequencyMeasures | RatingMeasures
-    """Over all folds."""
-    difference: float | None
-    """How far the test log likelihood is below the best learner's, or the test RMSE above it."""
-    standard_error: float | None
-    parameters: int | None
-    worst: tuple[Miss, ...]
-    impossible: tuple[Miss, ...] = ()
-    """Test forms that were given probability 0."""
-    sampled: bool = False
-    """Whether probabilities were sampled, so that a 0 may only mean that a form was never drawn."""
-    converged: bool = True
-    """Of the fit to all the data."""
-    unconverged_folds: int = 0
-    aic: float | None = None
-    bic: float | None = None
-    chosen_sigmas: tuple[float, ...] = ()
-    """For each fold, where σ was chosen by inner cross-validation."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison(Shown):
-    """Learners' scores on the same folds, in the order in which they were named."""
-
-    data: Data
-    cv: str
-    by: str
-    """The unit that was held out: input, token or item."""
-    folds: int
-    units: int
-    """How many such units the data has."""
-    tested: int
-    """How many of them were held out at some time."""
-    data_points: int
-    """Rated items; or frequencies that are free to vary, which for each input are its forms less one."""
-    learners: tuple[Score, ...]
-    baseline: Score
-    best: str | None
-    """None where no learner has a test log likelihood or RMSE."""
-    likelihood_ratios: tuple[LikelihoodRatio, ...]
-    seed: int
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-    def __repr__(self) -> str:
-        return f"<Comparison of {listing([one.learner for one in self.learners])}: {self.cv} by {self.by}>"
 
 
 def compare(
@@ -111,8 +45,7 @@ def compare(
     also runs without them. `choose_sigma` lists prior widths to choose from within each training set. Other
     options go to each named learner that takes them. What is left out, the data decides.
     """
-    if not isinstance(data, Data):
-        raise InputError("compare() takes Data: from read(), from_rows() or a system's tableaux().")
+    need_data(data, "compare")
     notes = []
     if learners is None:
         first, reason = default_learner(data)
@@ -120,8 +53,8 @@ def compare(
         notes.append(f"It tests {listing(learners)}, because {reason}.")
     named = entrants(learners, options)
     data = for_all(_one_kind(data, named), named)
-    rivals = _rivals(data, named, without, tuple(choose_sigma))
-    parts = split(data, cv=cv, by=_unit(data, by), folds=folds, test_share=test_share, seed=seed)
+    rivals = line_up(data, named, without, tuple(choose_sigma))
+    parts = split(data, cv=cv, by=unit(data, by), folds=folds, test_share=test_share, seed=seed)
     if data.ratings and by is not None:
         notes.append("Ratings are always split by the rated item, since each input needs its own intercept.")
 
@@ -133,6 +66,13 @@ def compare(
     tests = [score(judge, parts.folds, own[1:]) for own in trials]
     best = min(range(len(tests)), key=lambda place: math.inf if tests[place].loss is None else tests[place].loss or 0)
     scores = [_score(judge, parts, *each, tests[best]) for each in zip(rivals, trials, tests, strict=True)]
+    ratios = []
+    for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
+        if rival.without and rival.entrant.learner in BATCH_LEARNERS:
+            if reason := obstacle(data, rival, whole, reduced):
+                notes.append(f"There is no likelihood-ratio test for {whole.learner}: {reason}.")
+            else:
+                ratios.append(likelihood_ratio(rival.without, whole, reduced))
     return Comparison(
         data=data,
         cv=parts.cv,
@@ -144,7 +84,7 @@ def compare(
         learners=tuple(scores),
         baseline=_baseline(judge, parts, tests[best]),
         best=None if tests[best].loss is None else rivals[best].label,
-        likelihood_ratios=tuple(_likelihood_ratios(rivals, scores)),
+        likelihood_ratios=tuple(ratios),
         seed=seed,
         notes=tuple(notes),
         warnings=(*data.warnings, *_doubts(parts, judge, scores, trials)),
@@ -163,40 +103,6 @@ def _one_kind(data: Data, named: Sequence[Entrant]) -> Data:
     if others := [name for name in names if name != "linear-ot"]:
         raise InputError(f"linear-ot predicts ratings and {others[0]} frequencies, so they cannot be compared.")
     return replace(data, observations=())
-
-
-def _unit(data: Data, by: str | None) -> str:
-    if by is not None:
-        choose("unit", by, ("input", "token", "item") if data.ratings else ("input", "token"))
-    if data.ratings:
-        return "item"
-    tokens = amounts(data)
-    countable = not data.proportions and not (tokens % 1).any() and tokens.sum() > 1
-    return by or ("token" if countable and count_units(data, "input") == 1 else "input")
-
-
-def _rivals(data: Data, named: list[Entrant], without: str | Iterable[str], sigmas: tuple[float, ...]) -> list[Rival]:
-    if sigmas and not all(isinstance(sigma, Real) and sigma > 0 for sigma in sigmas):
-        raise InputError("The widths to choose sigma from must be numbers above 0, such as 1,3,10.")
-    if sigmas and not any(entrant.takes("sigma") and "sigma" not in entrant.options for entrant in named):
-        raise InputError("--choose-sigma needs maxent or stochastic-ot among the learners, and no --sigma.")
-    dropped = tuple(data.constraints[column] for column in dict.fromkeys(data.names.read_list(without)))
-    if len(dropped) == len(data.constraints):
-        raise InputError("--without names every constraint, and at least one must stay.")
-    rivals = []
-    for entrant in named:
-        widths = sigmas if entrant.takes("sigma") and "sigma" not in entrant.options else ()
-        rivals.append(Rival(entrant, (), widths))
-        if dropped:
-            rivals.append(Rival(_less_priors(entrant, data, dropped), dropped, widths))
-    return rivals
-
-
-def _less_priors(entrant: Entrant, data: Data, dropped: tuple[str, ...]) -> Entrant:
-    if not isinstance(priors := entrant.options.get("priors"), Mapping):
-        return entrant
-    kept = {name: prior for name, prior in priors.items() if data.constraints[data.names.index(name)] not in dropped}
-    return replace(entrant, options={**entrant.options, "priors": kept})
 
 
 def _everything(data: Data) -> Fold:
@@ -241,13 +147,6 @@ def _baseline(judge: Judge, parts: Split, best: Scored) -> Score:
         parameters=1 if parts.data.ratings else 0,
         worst=test.worst,
     )
-
-
-def _likelihood_ratios(rivals: list[Rival], scores: list[Score]) -> Iterator[LikelihoodRatio]:
-    """Models are nested only under one prior, so there is no test where each chose its own."""
-    for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
-        if rival.without and not rival.sigmas and whole.aic is not None and reduced.aic is not None:
-            yield likelihood_ratio(whole.learner, rival.without, whole.train[0] or 0, reduced.train[0] or 0)
 
 
 def _doubts(parts: Split, judge: Judge, scores: list[Score], trials: list[list[Trial]]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import InputError, LimitError, choose, counted
 from otlearn.core.names import bare
+from otlearn.core.ranges import whole_number
 from otlearn.grammars.base import generator
 
 MAX_FOLDS = 10_000
@@ -90,6 +91,17 @@ def units(data: Data) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
+def unit(data: Data, by: str | None) -> str:
+    """What is held out. With a single input, only tokens can be."""
+    if by is not None:
+        choose("unit", by, ("input", "token", "item") if data.ratings else ("input", "token"))
+    if data.ratings:
+        return "item"
+    tokens = amounts(data)
+    countable = not data.proportions and not (tokens % 1).any() and tokens.sum() > 1
+    return by or ("token" if countable and count_units(data, "input") == 1 else "input")
+
+
 def count_units(data: Data, by: str) -> int:
     """How many inputs, tokens or rated items there are to split."""
     if by != "token":
@@ -139,9 +151,7 @@ def split(data: Data, *, cv: str | None, by: str, folds: int | None, test_share:
 
 
 def _sizes(total: int, cv: str, folds: int | None, noun: str) -> list[int]:
-    folds = total if cv == "loo" else USUAL_FOLDS if folds is None else folds
-    if not isinstance(folds, int) or folds < 2:
-        raise InputError(f"The number of folds must be a whole number, 2 or more, not {folds}.")
+    folds = total if cv == "loo" else whole_number("The number of folds", USUAL_FOLDS if folds is None else folds, 2)
     if folds > total:
         raise InputError(
             f"{folds:,} folds are more than the {counted(total, noun)} of this data. Give fewer with --folds, or "
@@ -158,8 +168,8 @@ def _check_folds(folds: int) -> None:
 
 def _held_out(total: int, share: float | None, noun: str) -> int:
     share = USUAL_TEST_SHARE if share is None else share
-    if not 0 < share < 1:
-        raise InputError(f"The test share must be between 0 and 1, not {share:g}.")
+    if not isinstance(share, float | np.floating) or not 0 < share < 1:
+        raise InputError(f"The test share must be between 0 and 1, not {share}.")
     if (size := max(1, round(share * total))) == total:
         raise InputError(f"A test share of {share:g} leaves none of the {counted(total, noun)} to train on.")
     return size

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
-from otlearn.core.data import Data
+from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError
 from otlearn.core.harmony import Strata, eliminations, shares
 from otlearn.grammars.base import Prediction
@@ -32,6 +32,7 @@ class Gradience(Prediction):
 
 def gradience(data: Data, hierarchy: Hierarchy | str, *, soft: str | Iterable[str]) -> Gradience:
     """Which candidates are grammatical, and how marked each is. `soft` names the constraints that only mark."""
+    need_data(data, "gradience")
     hierarchy = Hierarchy.parse(hierarchy, data) if isinstance(hierarchy, str) else hierarchy
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Soft constraints need a hierarchy, not another kind of grammar.")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from otlearn.analysis.folds import Fold, units
 from otlearn.core.arrays import Floats
@@ -116,7 +117,7 @@ class FrequencyJudge:
         worst = tuple(self._miss(f, observed[f], predicted[f]) for f in shortest if observed[f] - predicted[f] > 1e-9)
         measures = FrequencyMeasures(None, float(error / forms), float(right / seen.sum()))
         if never.any():
-            impossible = tuple(self._miss(form, observed[form], 0) for form in np.flatnonzero(never))
+            impossible = tuple(self._miss(form, observed[form], 0) for form in np.flatnonzero(never).tolist())
             return Scored(measures, worst=worst, impossible=impossible)
         terms, repeats = -np.log(np.concatenate(chances)), np.concatenate(tokens)
         loss = float(terms @ repeats)
@@ -125,7 +126,7 @@ class FrequencyJudge:
             repeats = np.ones(len(terms))
         return Scored(measures._replace(log_likelihood=0.0 - loss), loss, terms, repeats, worst)
 
-    def _by_input(self, operation: np.ufunc, values: Floats) -> Floats:
+    def _by_input(self, operation: np.ufunc, values: ArrayLike) -> Floats:
         return operation.reduceat(values, self.starts)[self.group]
 
     def _miss(self, place: int, observed: float, predicted: float) -> Miss:
@@ -155,7 +156,9 @@ class RatingJudge:
         held, predicted = (np.concatenate(column) for column in zip(*pairs, strict=True))
         errors = self.values[held] - predicted
         rmse = math.sqrt(np.mean(errors**2))
-        _, first, item, judgments = np.unique(self.units[held], True, True, True)
+        _, first, item, judgments = np.unique(
+            self.units[held], return_index=True, return_inverse=True, return_counts=True
+        )
         # The delta method: a change in the mean square moves its root by that change over twice the root.
         terms = np.bincount(item, errors**2 - rmse**2) / (2 * (rmse or 1) * len(errors))
         gaps = np.bincount(item, errors) / judgments

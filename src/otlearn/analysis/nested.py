@@ -1,20 +1,15 @@
 """Information criteria and the likelihood-ratio test, for fits that maximize a likelihood."""
 
 import math
-from typing import NamedTuple
+
+import numpy as np
+
+from otlearn.analysis.comparison import LikelihoodRatio, Score
+from otlearn.analysis.trials import Rival
+from otlearn.core.data import Data
+from otlearn.core.forest import forest
 
 BATCH_LEARNERS = ("maxent", "stochastic-ot")
-
-
-class LikelihoodRatio(NamedTuple):
-    """A test of whether some constraints improve a learner's fit to all the data."""
-
-    learner: str
-    without: tuple[str, ...]
-    statistic: float
-    """Twice the log likelihood that they add."""
-    degrees_of_freedom: int
-    p_value: float
 
 
 def criteria(log_likelihood: float, parameters: int, tokens: float) -> tuple[float, float]:
@@ -22,9 +17,35 @@ def criteria(log_likelihood: float, parameters: int, tokens: float) -> tuple[flo
     return 2 * parameters - 2 * log_likelihood, parameters * math.log(tokens) - 2 * log_likelihood
 
 
-def likelihood_ratio(learner: str, without: tuple[str, ...], whole: float, reduced: float) -> LikelihoodRatio:
+def obstacle(data: Data, rival: Rival, whole: Score, reduced: Score) -> str | None:
+    """Why a rival that lacks some constraints cannot be tested against the whole model, if it cannot."""
+    dropped = data.names.read_list(rival.without)
+    if data.proportions:
+        return "proportions have no sample size; --tokens-per-input gives one"
+    if rival.sigmas:
+        return "each fit chose its own sigma; give one with --sigma"
+    if whole.aic is None or reduced.aic is None:
+        return f"{(whole if whole.aic is None else reduced).learner} gives an attested form probability 0"
+    if any(higher in dropped and lower not in dropped for higher, lower in data.apriori):
+        return "an a priori ranking keeps a dropped constraint above another, so the models are not nested"
+    if rival.entrant.learner == "stochastic-ot" and _breaks_ties(data, rival.without):
+        return "a dropped constraint settles ties however low it is ranked, so the models are not nested"
+    return None
+
+
+def _breaks_ties(data: Data, names: tuple[str, ...]) -> bool:
+    """Whether these constraints alone tell apart some winners of an observed input."""
+    observed = data.select(sorted({tableau for group in data.competing_observations() for tableau in group}))
+    leaves = forest(observed.without(names)).leaf_of
+    ties = np.column_stack((observed.tableau_of, leaves, observed.violations[:, data.names.read_list(names)]))
+    return len(np.unique(ties[leaves >= 0], axis=0)) > len(np.unique(ties[leaves >= 0, :2], axis=0))
+
+
+def likelihood_ratio(without: tuple[str, ...], whole: Score, reduced: Score) -> LikelihoodRatio:
     """Set the two log likelihoods against χ². A prior can favour the smaller model, which is then no worse."""
     from scipy.special import chdtrc
 
-    statistic = max(0.0, 2 * (whole - reduced))
-    return LikelihoodRatio(learner, without, statistic, len(without), float(chdtrc(len(without), statistic)))
+    statistic = max(0.0, 2 * ((whole.train[0] or 0) - (reduced.train[0] or 0)))
+    # A collinear constraint adds no parameter, yet it can let a difference of weights take the other sign.
+    freedom = max(1, (whole.parameters or 0) - (reduced.parameters or 0))
+    return LikelihoodRatio(whole.learner, without, statistic, freedom, float(chdtrc(freedom, statistic)))

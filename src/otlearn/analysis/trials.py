@@ -1,8 +1,9 @@
 """One learner on one fold: fit the training set, and predict the test set."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,31 @@ class Rival:
     @property
     def label(self) -> str:
         return self.entrant.label + (f" without {', '.join(self.without)}" if self.without else "")
+
+
+def line_up(data: Data, named: list[Entrant], without: str | Iterable[str], sigmas: tuple[float, ...]) -> list[Rival]:
+    """Each learner, followed by itself without some constraints if any are named."""
+    if sigmas and not all(isinstance(sigma, Real) and sigma > 0 for sigma in sigmas):
+        raise InputError("The widths to choose sigma from must be numbers above 0, such as 1,3,10.")
+    if sigmas and not any(entrant.takes("sigma") and "sigma" not in entrant.options for entrant in named):
+        raise InputError("--choose-sigma needs maxent or stochastic-ot among the learners, and no --sigma.")
+    dropped = tuple(data.constraints[column] for column in dict.fromkeys(data.names.read_list(without)))
+    if len(dropped) == len(data.constraints):
+        raise InputError("--without names every constraint, and at least one must stay.")
+    rivals = []
+    for entrant in named:
+        widths = sigmas if entrant.takes("sigma") and "sigma" not in entrant.options else ()
+        rivals.append(Rival(entrant, (), widths))
+        if dropped:
+            rivals.append(Rival(_less_priors(entrant, data, dropped), dropped, widths))
+    return rivals
+
+
+def _less_priors(entrant: Entrant, data: Data, dropped: tuple[str, ...]) -> Entrant:
+    if not isinstance(priors := entrant.options.get("priors"), Mapping):
+        return entrant
+    kept = {name: prior for name, prior in priors.items() if data.constraints[data.names.index(name)] not in dropped}
+    return replace(entrant, options={**entrant.options, "priors": kept})
 
 
 class Trial(NamedTuple):
@@ -87,9 +113,10 @@ def _best_sigma(entrant: Entrant, sigmas: Sequence[float], training: Data, by: s
     inner = split(training, cv="kfold", by=by, folds=min(INNER_FOLDS, total), test_share=None, seed=seed)
     judge = FrequencyJudge(training, by)
 
-    def loss(tuned: Entrant) -> float:
-        found = score(judge, inner.folds, [run_trial(inner, seed, (Rival(tuned), fold)) for fold in inner.folds]).loss
-        return math.inf if found is None else found
+    def loss(tuned: Entrant) -> tuple[float, float | None]:
+        """Where an impossible form leaves no sigma a likelihood, the mean absolute error decides."""
+        found = score(judge, inner.folds, [run_trial(inner, seed, (Rival(tuned), fold)) for fold in inner.folds])
+        return math.inf if found.loss is None else found.loss, found.measures.mean_absolute_error
 
     return min((replace(entrant, options={**entrant.options, "sigma": sigma}) for sigma in sorted(sigmas)), key=loss)
 

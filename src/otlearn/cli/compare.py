@@ -5,18 +5,11 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import otlearn as ot
-from otlearn.cli.options import DEFAULTS, Options, Seed
+from otlearn.cli.options import DEFAULTS, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.errors import InputError
 from otlearn.grammars.base import DEFAULT_SEED
-
-Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default all, once the job proves long.")]
-
-
-def parts(text: str) -> list[str]:
-    """The items of a list such as `a, b`."""
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def run(

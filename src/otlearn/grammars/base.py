@@ -8,9 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
-from otlearn.core.data import MAX_MAGNITUDE, Data
+from otlearn.core.data import MAX_MAGNITUDE, Data, need_data
 from otlearn.core.errors import InputError
 from otlearn.core.names import Names
+from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
 
 DEFAULT_SEED = 0
@@ -18,9 +19,7 @@ DEFAULT_SEED = 0
 
 def generator(seed: int) -> np.random.Generator:
     """The source of randomness for a seed that a user gave."""
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"The seed must be a whole number, 0 or more, not {seed}.")
-    return np.random.default_rng(seed)
+    return np.random.default_rng(whole_number("The seed", seed, 0))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +55,7 @@ class Grammar(Shown, ABC):
 
     def predict(self, data: Data, *, seed: int = DEFAULT_SEED) -> Prediction:
         """The probabilities with their doubts. The seed matters only where they must be sampled."""
+        need_data(data, "predict")
         if self.weighted and data.contenders_only:
             raise InputError("A weighted grammar needs every candidate of a system: give it data.complete().")
         return self._predict(data, seed)
@@ -66,8 +66,7 @@ class Grammar(Shown, ABC):
 
     def sample(self, data: Data, tokens: int, *, seed: int = DEFAULT_SEED) -> Ints:
         """How often each row comes out when each input is produced `tokens` times."""
-        if not 0 <= tokens <= MAX_MAGNITUDE:
-            raise InputError(f"The number of tokens must be from 0 to {MAX_MAGNITUDE:g}, not {tokens}.")
+        tokens = whole_number("The number of tokens", tokens, 0, MAX_MAGNITUDE)
         random = generator(seed)
         tableaux = np.split(self.probabilities(data, seed=seed), data.offsets[1:-1])
         return np.concatenate([random.multinomial(tokens, chances / chances.sum()) for chances in tableaux])
@@ -93,6 +92,11 @@ class NumericGrammar(Grammar):
     @property
     def constraints(self) -> tuple[str, ...]:
         return tuple(self.values)
+
+    @property
+    def clipped(self) -> bool:
+        """Whether a weight below 0 counts as 0."""
+        return False
 
     def vector(self, names: Names) -> Floats:
         """The values in the order of some data's columns."""

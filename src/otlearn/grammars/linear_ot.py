@@ -1,7 +1,7 @@
 """Linear Optimality Theory (Keller 2000): acceptability falls with the weighted sum of violations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
 from statistics import fmean
 from typing import ClassVar
@@ -32,6 +32,7 @@ class LinearOT(NumericGrammar):
 
     model: ClassVar[str] = "linear-ot"
     weighted: ClassVar[bool] = True
+    _: KW_ONLY
     intercepts: Mapping[str, float] = field(default_factory=dict)
     """By the input's name: the rating of a candidate with no violations."""
 

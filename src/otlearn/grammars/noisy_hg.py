@@ -6,7 +6,7 @@ as long as no weight is near 0, and their probabilities are exact. Other tableau
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import ClassVar
 
@@ -30,6 +30,7 @@ class NoisyHG(NumericGrammar):
 
     model: ClassVar[str] = "noisy-hg"
     weighted: ClassVar[bool] = True
+    _: KW_ONLY
     noise: float = DEFAULT_NOISE
     negative_weights: bool = False
 
@@ -39,9 +40,13 @@ class NoisyHG(NumericGrammar):
         if not isinstance(self.negative_weights, bool):
             raise InputError(f"negative_weights must be true or false, not {self.negative_weights}.")
 
+    @property
+    def clipped(self) -> bool:
+        return not self.negative_weights
+
     def _predict(self, data: Data, seed: int) -> Prediction:
         weights = self.vector(data.names) / self.noise
-        clipped = (weights < _FAR) & (not self.negative_weights)
+        clipped = (weights < _FAR) & self.clipped
         counting = (weights > -_FAR) | self.negative_weights
         streams = generator(seed).spawn(len(weights))
 

@@ -5,18 +5,18 @@ estimate probabilities by sampling. We integrate over the survivor graph, and sa
 """
 
 import math
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import listing
 from otlearn.core.forest import Forest, forest
 from otlearn.core.harmony import shares
 from otlearn.core.names import Names
+from otlearn.core.ranges import number
 from otlearn.grammars.base import NumericGrammar, Prediction, generator
 
 DEFAULT_NOISE = 2.0
@@ -30,9 +30,7 @@ _WIDEST_GAP = 80
 
 def check_noise(noise: float) -> float:
     """The evaluation noise, if it is usable."""
-    if not isinstance(noise, Real) or not 1 / MAX_MAGNITUDE <= noise <= MAX_MAGNITUDE:
-        raise InputError(f"The noise must be above 0 and no larger than {MAX_MAGNITUDE:g}, not {noise}.")
-    return float(noise)
+    return number("The noise", noise, 1 / MAX_MAGNITUDE, MAX_MAGNITUDE)
 
 
 def sampling_errors(chances: Floats, samples: int) -> Floats:
@@ -64,6 +62,7 @@ class StochasticOT(NumericGrammar):
     """A ranking value for each constraint, and the standard deviation of the noise on each."""
 
     model: ClassVar[str] = "stochastic-ot"
+    _: KW_ONLY
     noise: float = DEFAULT_NOISE
 
     def __post_init__(self) -> None:

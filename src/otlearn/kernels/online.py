@@ -2,7 +2,8 @@
 
 All randomness comes from a counter that is scrambled (SplitMix64; Steele, Lea & Flood 2014) and from arithmetic
 that IEEE 754 rounds exactly, so a seed gives the same run whatever the processor's vector width. Indices are
-unsigned, which spares a test for a negative one at every access.
+unsigned, which spares a test for a negative one at every access. The generator lives here, as numba would not
+notice a change to it in another file.
 """
 
 import math

@@ -23,9 +23,13 @@ from otlearn.learners.run import Rules, Run
 WINDOWS = tuple(50_000 * 2**k for k in range(7))
 """The tokens in each window. The probe stops sooner where the answer is plain."""
 SLOWEST_DRIFT = 1e-4
-"""In steps a token. Values that have settled wander at up to a third of this over the last window."""
+"""In steps a token. Values that the data holds in place move at up to a third of this over the last window."""
 
 _STEPS_A_DEVIATION = 10
+_PARTS = 16
+"""Of a window. The spread of their speeds gives the standard error of its speed."""
+_SIGNIFICANT = 4
+"""In standard errors: a slower movement may be a wandering."""
 _STEADY = 0.8
 """A rate has stayed up if it is at least this share of the window's before. Speeds that die away halve."""
 _BEYOND_DOUBT = 1_000
@@ -106,28 +110,35 @@ def _probe(arena: Arena, rules: Rules, values: Floats, weighted: bool, random: n
         values = drawn_together(values / rules.noise) * rules.noise
     run = Run(arena, rules, values, random)
     run.hear(WINDOWS[0], 0.0)
-    speeds, errors = [], [run.errors / run.tokens]
+    speeds, doubts, errors = [], [], [run.errors / run.tokens]
     with progress("Checking for drift", sum(WINDOWS)) as advance:
         for tokens in WINDOWS:
-            start, made = run.values.copy(), run.errors
-            run.hear(tokens, step)
+            path, made = [run.values.copy()], run.errors
+            for _ in range(_PARTS):
+                run.hear(tokens // _PARTS, step)
+                path.append(run.values.copy())
             advance(tokens)
-            speeds.append((run.values - start) / step / tokens)
+            by_part = np.diff(path, axis=0) / step / (tokens // _PARTS)
+            speeds.append(by_part.mean(axis=0))
+            doubts.append(by_part.std(axis=0, ddof=1) / np.sqrt(_PARTS))
             errors.append((run.errors - made) / tokens)
             if len(speeds) < 3:
                 continue
-            steady = _steady(*speeds[-3:])
+            steady = _steady(np.array(speeds[-3:]), np.array(doubts[-3:]))
             fastest = np.abs(steady).max() * step * tokens / rules.noise
-            if np.abs(speeds[-1]).max() < SLOWEST_DRIFT / 2 or fastest > _BEYOND_DOUBT:
+            still = np.abs(speeds[-1]).max() < SLOWEST_DRIFT / 2 and np.abs(speeds[-2]).max() < 2 * SLOWEST_DRIFT
+            if still or fastest > _BEYOND_DOUBT:
                 break
     return _Probe(run.values, steady, errors[0], errors[-1], errors[-1] < _STEADY * errors[-3])
 
 
-def _steady(first: Floats, second: Floats, third: Floats) -> Floats:
-    """The last speeds, where three in a row agree; 0 elsewhere."""
-    speeds = np.array([first, second, third]) * np.sign(third)
-    agree = speeds.min(axis=0) >= _STEADY * speeds.max(axis=0)
-    return np.where(agree & (speeds[-1] >= SLOWEST_DRIFT), third, 0.0)
+def _steady(speeds: Floats, doubts: Floats) -> Floats:
+    """The mean speeds over three windows, where those agree within their standard errors and are not 0."""
+    shares = np.array([1, 2, 4]) / 7
+    mean, doubt = shares @ speeds, np.sqrt(shares**2 @ doubts**2)
+    onward = speeds * np.sign(mean)
+    agree = (onward + 2 * doubts).min(axis=0) >= _STEADY * (onward - 2 * doubts).max(axis=0)
+    return np.where(agree & (onward[-1] >= SLOWEST_DRIFT) & (np.abs(mean) >= _SIGNIFICANT * doubt), mean, 0.0)
 
 
 def _endless(data: Data, probe: _Probe, rules: Rules, weighted: bool) -> dict[str, float]:

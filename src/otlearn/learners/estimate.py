@@ -2,15 +2,16 @@
 
 import math
 from itertools import pairwise
-from numbers import Integral, Real
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import InputError, LimitError, listing
+from otlearn.core.errors import InputError, listing
 from otlearn.core.progress import progress
+from otlearn.core.ranges import whole_number
 from otlearn.learners.ascent import APRIORI_MARGIN, TOLERANCE, Posterior, Summit, approach, finish
 
 DEFAULT_SIGMA = 10.0
@@ -50,11 +51,7 @@ def restart_count(data: Data, restarts: int | None) -> int:
     """The given number of restarts, or the default: some with hidden structure, and otherwise none."""
     if restarts is None:
         return HIDDEN_RESTARTS if data.has_hidden_structure else 0
-    if not isinstance(restarts, Integral) or restarts < 0:
-        raise InputError(f"The number of restarts must be a whole number, 0 or more, not {restarts}.")
-    if restarts > MAX_RESTARTS:
-        raise LimitError(f"{restarts:,} restarts were asked for, and the limit is {MAX_RESTARTS:,}.")
-    return int(restarts)
+    return whole_number("The number of restarts", restarts, 0, MAX_RESTARTS)
 
 
 def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
@@ -80,7 +77,7 @@ def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
     ridge = (flat**2).sum(axis=1) - (likelihood.blind**2).sum(axis=1) > 1e-3
     warnings = []
     if idle.any():
-        warnings.append(f"No observed input has candidates that differ on {named(idle)}: the data says nothing there.")
+        warnings.append(f"The data says nothing of {named(idle)}: no observed input's outcome depends on that.")
     if endless.any():
         origin = "the other constraints" if likelihood.relative else "a weight of 0"
         warnings.append(
@@ -106,7 +103,7 @@ def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
     if data.proportions:
         notes.append("Proportions have no sample size, and so no standard errors; --tokens-per-input gives one.")
     else:
-        spreads = np.where(idle | endless, np.nan, _standard_errors(posterior, summit, flat, idle))
+        spreads = np.where(idle | endless, np.nan, _standard_errors(posterior, summit, flat))
         errors = {
             name: None if math.isnan(e) else e for name, e in zip(data.constraints, spreads.tolist(), strict=True)
         }
@@ -158,10 +155,15 @@ def _parting(posterior: Posterior, values: Floats, idle: Bools) -> Bools:
     return ~idle & (cluster != np.bincount(cluster[~idle]).argmax())
 
 
-def _standard_errors(posterior: Posterior, summit: Summit, flat: Floats, idle: Bools) -> Floats:
-    """From the curvature of the objective. A value on a limit, or free to slide, has none: NaN."""
+def _standard_errors(posterior: Posterior, summit: Summit, flat: Floats) -> Floats:
+    """From the curvature of the objective. A value on a limit, or free to slide, has none: NaN.
+
+    Where only differences matter, each value is measured from the mean of all, weighted by their information. A
+    plain mean would pass the doubt about one undominated constraint on to all the others.
+    """
     likelihood, units = posterior.likelihood, posterior.units
-    contrasts = np.eye(len(units)) - likelihood.relative * ~idle / max(1, (~idle).sum())
+    known = np.maximum(summit.information.diagonal(), 0)
+    contrasts = np.eye(len(units)) - likelihood.relative * known / (known.sum() or 1)
     pinned = likelihood.tokens * (flat / units[:, None]) @ (flat / units[:, None]).T
     curvatures, axes = posterior.curvature(
         summit.information + pinned, posterior.directions(posterior.limits[summit.held])

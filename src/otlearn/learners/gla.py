@@ -41,7 +41,7 @@ def gla(
     """Learn ranking values token by token. `verdict=False` skips the probe, and `converged` is then false."""
     return learn_online(
         data,
-        lambda values: StochasticOT(values, noise),
+        lambda values: StochasticOT(values, noise=noise),
         choose("rule", rule, RULES),
         Schedule(tokens, stages, plasticity, plasticity_factor),
         initial=initial,

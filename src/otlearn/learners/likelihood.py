@@ -22,7 +22,7 @@ class LikelihoodFit(Fit):
     probabilities: Floats
     """For each row of the data."""
     parameters: int
-    """How many free parameters the grammar has, as AIC and the likelihood-ratio test count them."""
+    """The values, less the ways to change them that could make no difference to the observed inputs."""
     standard_errors: Mapping[str, float | None] | None = None
     """By constraint, with None for a value that has none. None where the data gives no sample size."""
     impossible: tuple[Observation, ...] = ()

@@ -81,7 +81,7 @@ def linear_ot(data: Data, *, negative_weights: bool = False) -> RatingFit:
         data=data,
         grammar=LinearOT(
             dict(zip(data.constraints, weights.tolist(), strict=True)),
-            dict(zip(places, intercepts.tolist(), strict=True)),
+            intercepts=dict(zip(places, intercepts.tolist(), strict=True)),
         ),
         converged=True,
         standard_errors=errors,

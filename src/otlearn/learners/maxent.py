@@ -47,7 +47,7 @@ def maxent(
         converged=found.converged,
         log_likelihood=likelihood(found.values)[0],
         probabilities=grammar.probabilities(data),
-        parameters=len(data.constraints),
+        parameters=len(data.constraints) - likelihood.blind.shape[1],
         standard_errors=found.standard_errors,
         notes=found.notes,
         warnings=(*_collinear(data, likelihood), *found.warnings),

@@ -33,7 +33,7 @@ def noisy_hg(
     """Learn weights token by token. `verdict=False` skips the probe, and `converged` is then false."""
     return learn_online(
         data,
-        lambda values: NoisyHG(values, noise, negative_weights),
+        lambda values: NoisyHG(values, noise=noise, negative_weights=negative_weights),
         "harmonic",
         Schedule(tokens, stages, plasticity, plasticity_factor),
         initial=initial,

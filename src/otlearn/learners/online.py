@@ -18,6 +18,7 @@ from otlearn.core.arrays import Floats, Ints, members
 from otlearn.core.data import MAX_MAGNITUDE, Data, Observation
 from otlearn.core.errors import InputError, LimitError, choose
 from otlearn.core.progress import progress
+from otlearn.core.ranges import number, whole_number
 from otlearn.grammars.base import NumericGrammar, Prediction, generator
 from otlearn.learners.arena import lay_out
 from otlearn.learners.drift import Drift, Finding, Verdict, judge
@@ -102,14 +103,12 @@ class Schedule(NamedTuple):
 
     def stretches(self) -> list[tuple[int, float]]:
         """(tokens, plasticity) from each point of the history to the next."""
-        _check_whole("number of tokens", self.tokens, MAX_TOKENS)
-        _check_whole("number of stages", self.stages, MAX_STAGES)
-        _check_range("plasticity", self.plasticity, MIN_STEP, MAX_STEP)
-        _check_range("plasticity factor", self.factor, MIN_STEP, MAX_STEP)
-        tokens, stages = int(self.tokens), int(self.stages)
-        steps = [float(self.plasticity)]
+        tokens = whole_number("The number of tokens", self.tokens, 1, MAX_TOKENS)
+        stages = whole_number("The number of stages", self.stages, 1, MAX_STAGES)
+        steps = [number("The plasticity", self.plasticity, MIN_STEP, MAX_STEP)]
+        factor = number("The plasticity factor", self.factor, MIN_STEP, MAX_STEP)
         while len(steps) < stages:
-            steps.append(steps[-1] * self.factor)
+            steps.append(steps[-1] * factor)
             if not MIN_STEP / 2 < steps[-1] <= MAX_STEP:
                 raise InputError(
                     f"The plasticity would be {steps[-1]:g} in stage {len(steps)}, and must stay from {MIN_STEP:g} "
@@ -138,10 +137,10 @@ def learn_online(
 ) -> OnlineFit:
     """Run a learner, which is an update and a way to make a grammar of its values."""
     stretches = schedule.stretches()
-    _check_range("noise", noise, MIN_STEP, MAX_STEP)
-    _check_range("plasticity noise", plasticity_noise, 0, MAX_STEP)
+    noise = number("The noise", noise, MIN_STEP, MAX_STEP)
+    plasticity_noise = number("The plasticity noise", plasticity_noise, 0, MAX_STEP)
     parsing = PARSERS.index(choose("parser", parser, PARSERS))
-    rules = Rules(UPDATES.index(update), parsing, float(noise), float(plasticity_noise), floor)
+    rules = Rules(UPDATES.index(update), parsing, noise, plasticity_noise, floor)
     random = generator(seed)
     values = _initial_values(data, initial, random)
     arena = lay_out(data, weighted=update == "harmonic")
@@ -185,32 +184,21 @@ def _initial_values(data: Data, initial: str | float | Mapping[str, float], rand
     values = np.full(len(data.constraints), _START)
     if isinstance(initial, Mapping) or (isinstance(initial, str) and "=" in initial):
         for column, value in data.names.read_values(initial).items():
-            _check_range(f"initial value of {data.constraints[column]}", value, -MAX_STEP, MAX_STEP)
-            values[column] = value
+            values[column] = number(f"The initial value of {data.constraints[column]}", value, -MAX_STEP, MAX_STEP)
     elif initial == "random":
         values += 10 * random.standard_normal(len(values))
     elif initial == "markedness":
         values[list(members(faithfulness_bits(data, "Starting with markedness over faithfulness")))] = 0
     elif initial != "equal":
         try:
-            values[:] = float(initial)
+            start = float(initial)
         except (TypeError, ValueError):
             raise InputError(
                 f"Unknown start '{initial}'. Give equal, random, markedness, one number for all, or values such as "
                 "A=102,B=100."
             ) from None
-        _check_range("initial value", values[0], -MAX_STEP, MAX_STEP)
+        values[:] = number("The initial value", start, -MAX_STEP, MAX_STEP)
     return values
-
-
-def _check_range(what: str, value: float, least: float, most: float) -> None:
-    if not isinstance(value, int | float | np.number) or not least <= value <= most:
-        raise InputError(f"The {what} must be a number from {least:g} to {most:g}, not {value}.")
-
-
-def _check_whole(what: str, value: int, most: int) -> None:
-    if not isinstance(value, int | float | np.number) or not 1 <= value <= most or value % 1:
-        raise InputError(f"The {what} must be a whole number from 1 to {most:,}, not {value}.")
 
 
 def _check_bounded(values: Floats) -> None:

@@ -4,11 +4,12 @@ The source fits ranking values with the Gradual Learning Algorithm, which maximi
 (Keller & Asudeh 2002). Exact probabilities give a likelihood and its gradient, and so an optimum to climb to.
 """
 
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
-from otlearn.core.arrays import Floats, bit_set
+from otlearn.core.arrays import Floats, Ints, bit_set
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError, listing
 from otlearn.core.forest import Forest, forest
@@ -48,7 +49,7 @@ def stochastic_ot(
         found = estimate(data, posterior, starts)
     else:
         found = Estimate(posterior.allowed(means), False, None, (), ("No ranking can produce any attested form.",))
-    grammar = StochasticOT(dict(zip(data.constraints, found.values.tolist(), strict=True)), noise)
+    grammar = StochasticOT(dict(zip(data.constraints, found.values.tolist(), strict=True)), noise=noise)
     prediction = grammar.predict(data, seed=seed)
     impossible = tuple(compress(data.observations, ~likelihood.possible))
     return LikelihoodFit(
@@ -57,11 +58,16 @@ def stochastic_ot(
         converged=found.converged,
         log_likelihood=None if impossible else likelihood(found.values)[0],
         probabilities=prediction.probabilities,
-        parameters=len(data.constraints) - 1,
+        parameters=len(data.constraints) - likelihood.blind.shape[1],
         standard_errors=found.standard_errors,
         impossible=impossible,
         notes=found.notes,
-        warnings=(*_twins(data, likelihood.graphs), *found.warnings, *prediction.warnings),
+        warnings=(
+            *_twins(data, likelihood.graphs),
+            *_apart(data, likelihood.groups),
+            *found.warnings,
+            *prediction.warnings,
+        ),
         settings={"sigma": sigma, "restarts": restarts},
     )
 
@@ -81,13 +87,50 @@ def _twins(data: Data, graphs: Forest) -> list[str]:
     ]
 
 
-def _attested_forest(data: Data) -> Forest:
-    """The parts of the survivor graphs that lead to attested forms."""
+def _apart(data: Data, groups: Ints) -> list[str]:
+    """A warning where the constraints fall into groups that never meet."""
+    labels = np.flatnonzero(np.bincount(groups) > 1)
+    named = [f"{{{listing(list(compress(data.constraints, groups == label)))}}}" for label in labels]
+    if len(named) < 2:
+        return []
+    return [f"No observed input sets the groups {listing(named)} against each other, so the data does not rank them."]
+
+
+def _contenders(data: Data) -> tuple[Data, Ints]:
+    """The tableaux less the rows known to be bounded, which sway no ranking; and each row's new place, or -1."""
+    graphs = forest(data)
+    kept = (graphs.leaf_of >= 0) | (graphs.graph_of < 0)[data.tableau_of]
+    before, names = np.concatenate(([0], np.cumsum(kept))), tuple(compress(data.candidates, kept))
+    cut = replace(
+        data,
+        offsets=before[data.offsets],
+        candidates=names,
+        overt=names,
+        violations=data.violations[kept],
+        observations=(),
+        ratings=(),
+    )
+    return cut, np.where(kept, before[:-1], -1)
+
+
+def _groups(graphs: Forest, constraints: int) -> Ints:
+    """For each constraint its group: those that it meets in some tableau, those that they meet, and so on."""
+    from scipy.sparse.csgraph import connected_components
+
+    meet = np.zeros((constraints, constraints), np.bool_)
+    for root in graphs.node_offsets[:-1]:
+        active = graphs.constraints[graphs.edge_offsets[root] : graphs.edge_offsets[root + 1]]
+        meet[active[:1], active] = True
+    return connected_components(meet, directed=False)[1].astype(np.int64)
+
+
+def _attested_forest(data: Data, rows: Ints) -> Forest:
+    """The parts of the survivor graphs that lead to some rows."""
     tableau_of, offsets = data.tableau_of.tolist(), data.offsets.tolist()
     attested: dict[int, list[int]] = {}
-    for row in (row for seen in data.observations for row in seen.rows):
+    for row in rows.tolist():
         attested.setdefault(tableau_of[row], []).append(row - offsets[tableau_of[row]])
-    graphs = forest(data, {tableau: bit_set(rows) for tableau, rows in attested.items()})
+    graphs = forest(data, {tableau: bit_set(own) for tableau, own in attested.items()})
     dense = [data.inputs[tableau] for tableau in attested if graphs.graph_of[tableau] < 0]
     if dense or len(graphs.targets) * len(data.constraints) > MAX_WORK:
         raise LimitError(
@@ -106,12 +149,14 @@ class StochasticLikelihood:
 
     def __init__(self, data: Data, noise: float) -> None:
         self.noise, self.units = noise, np.full(len(data.constraints), noise)
-        self.graphs = graphs = _attested_forest(data)
+        rows, forms, inputs = observed_rows(data)
+        cut, places = _contenders(data)
+        rows, forms = places[rows][places[rows] >= 0], forms[places[rows] >= 0]
+        self.graphs = graphs = _attested_forest(cut, rows)
         self.graph_of_node = np.repeat(np.arange(len(graphs.node_offsets) - 1), np.diff(graphs.node_offsets))
         self.is_leaf = np.diff(graphs.edge_offsets) == 0
 
         # A form's probability is a sum with a term for each parse that can win: its share of its leaf.
-        rows, forms, inputs = observed_rows(data)
         can_win = graphs.leaf_of[rows] >= 0
         self.leaves, forms = graphs.leaf_of[rows[can_win]], forms[can_win]
         self.shares = 1 / (np.diff(graphs.winner_offsets)[self.leaves] * inputs[forms])
@@ -120,9 +165,10 @@ class StochasticLikelihood:
         self.frequencies = np.array([seen.frequency for seen in data.observations])[self.possible]
         self.tokens = float(self.frequencies.sum())
 
-        active = np.bincount(graphs.constraints, minlength=len(self.units)) > 0
-        shift = [active / np.sqrt(active.sum())] if active.any() else []
-        self.blind = np.array([*np.eye(len(active))[~active], *shift]).T
+        # Shifting a whole group of values changes no probability.
+        self.groups = _groups(graphs, len(self.units))
+        shifts = np.eye(self.groups.max() + 1)[self.groups]
+        self.blind = shifts / np.sqrt(shifts.sum(axis=0))
 
     def _leaf_chances(self, values: Floats) -> Floats:
         # Dividing by each graph's total keeps the error of a near certainty in proportion to its complement.

@@ -3,18 +3,20 @@
 from collections import Counter
 from typing import Any
 
-from otlearn.analysis.compare import Comparison, Score
+from otlearn.analysis.comparison import Comparison, Score
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, first, number
 from otlearn.display.views.fit import settings
 
 _METHODS = {"loo": "Leave-one-out", "kfold": "Cross-validation", "holdout": "Held-out test"}
 _WORST_SHOWN = 3
+_ROUNDING = 1e-6
+"""Learners that predict alike may differ by this much, with a standard error that is smaller still."""
 
 
 def blocks(result: Comparison, full: bool) -> list[Block]:
     data, unit = result.data, "rated item" if result.by == "item" else result.by
-    method = f"{_METHODS[result.cv]} by {unit}: {counted(result.folds, 'fold')} of {counted(result.units, unit)}."
+    method = f"{_METHODS[result.cv]} by {unit}: {counted(result.units, unit)} in {counted(result.folds, 'fold')}."
     if result.cv == "holdout":
         method = f"{_METHODS[result.cv]} by {unit}: {result.tested:,} of {counted(result.units, unit)} held out."
     shown: list[Block] = [
@@ -22,11 +24,14 @@ def blocks(result: Comparison, full: bool) -> list[Block]:
         Paragraph(
             f"{data.source}{': ' * bool(data.source)}{data.size()}; {counted(result.data_points, 'data point')}."
         ),
-        Paragraph(" ".join([*result.notes, method])),
+        Paragraph(" ".join([method, *result.notes])),
         _test_table(result),
         Paragraph(_verdict(result)),
     ]
-    if troubles := [trouble for one in result.learners for trouble in _troubles(result, one, full)]:
+    troubles = [trouble for one in result.learners for trouble in _troubles(result, one, full)]
+    if result.by == "token":
+        troubles.append("The mean absolute error is from each fold's own shares, so it is larger in smaller folds.")
+    if troubles:
         shown.append(Bullets(troubles))
     shown += [
         Heading("Training: one fit to all the data"),
@@ -73,17 +78,18 @@ def _training_table(result: Comparison) -> Table:
 
 def _verdict(result: Comparison) -> str:
     if result.best is None:
-        return "No learner has a test log likelihood, so go by accuracy."
-    scored = [one for one in (*result.learners, result.baseline) if one.difference is not None]
-    others = [one for one in scored if one.learner != result.best]
-    if (result.baseline.difference or 0) < 0:
+        scored = any(one.test.mean_absolute_error is not None for one in result.learners)
+        return "No learner has a test log likelihood, so go by accuracy." if scored else "No learner has a test score."
+    rows = *result.learners, result.baseline
+    others = [one for one in rows if one.difference is not None and one.learner != result.best]
+    if (result.baseline.difference or 0) < -_ROUNDING:
         return f"No learner predicts unseen data as well as the {result.baseline.learner} baseline."
     if any(one.standard_error is None for one in others):
         return f"{result.best} does best, but one test {result.by} cannot show whether that is chance."
     close = [
         f"the {one.learner} baseline" if one is result.baseline else one.learner
         for one in others
-        if (one.difference or 0) <= 2 * (one.standard_error or 0)
+        if (one.difference or 0) <= 2 * (one.standard_error or 0) + _ROUNDING
     ]
     if close:
         return f"{result.best} does best, but its lead over {listing(close)} is within two standard errors."
@@ -100,6 +106,8 @@ def _troubles(result: Comparison, one: Score, full: bool) -> list[str]:
             f"{one.learner} {how} {counted(len(one.impossible), 'test form')}, so it has no test log likelihood: "
             f"{forms}."
         )
+    elif one.sampled:
+        said.append(f"Some probabilities of {one.learner} are sampled, so its scores vary a little with --seed.")
     if one.unconverged_folds:
         said.append(f"{one.learner} did not converge in {one.unconverged_folds:,} of {counted(result.folds, 'fold')}.")
     if one.test.mean_absolute_error is None:

@@ -9,7 +9,16 @@ from otlearn.grammars.hierarchy import Hierarchy
 
 
 def blocks(grammar: Grammar, full: bool) -> list[Block]:
-    return [table(grammar)] if isinstance(grammar, NumericGrammar) else [Paragraph(str(grammar))]
+    return [table(grammar), *remarks(grammar)] if isinstance(grammar, NumericGrammar) else [Paragraph(str(grammar))]
+
+
+def remarks(grammar: NumericGrammar) -> list[Block]:
+    """What a reader of the table of values must know."""
+    if not grammar.clipped or min(grammar.values.values()) >= 0:
+        return []
+    return [
+        Paragraph("A noisy weight below 0 counts as 0. So a negative mean is no reward: it only counts less often.")
+    ]
 
 
 def table(grammar: Grammar) -> Table:

@@ -14,11 +14,17 @@ from otlearn.learners.likelihood import LikelihoodFit
 def blocks(fit: LikelihoodFit, full: bool) -> list[Block]:
     return [
         *opening(fit),
-        *([table(fit)] if fit.standard_errors else view.blocks(fit.grammar, full)),
+        *([table(fit), *_about_errors(fit)] if fit.standard_errors else view.blocks(fit.grammar, full)),
         *_impossible_blocks(fit, full),
         *frequency_blocks(fit.data, fit.probabilities, fit.log_likelihood, full),
         *closing(fit),
     ]
+
+
+def _about_errors(fit: LikelihoodFit) -> list[Block]:
+    if fit.grammar.weighted:
+        return []
+    return [Paragraph("Only differences matter, so each error is that of a value's distance from a mean of all.")]
 
 
 def table(fit: LikelihoodFit) -> Table:

@@ -6,7 +6,7 @@ from otlearn.core.errors import counted
 from otlearn.display.blocks import Block, Heading, Paragraph, Table, number
 from otlearn.display.views import grammar
 from otlearn.display.views.fit import closing, common_record, opening
-from otlearn.display.views.frequencies import frequency_blocks, frequency_record, frequency_table, input_name
+from otlearn.display.views.frequencies import frequency_blocks, frequency_record, input_name
 from otlearn.learners.online import OnlineFit
 
 
@@ -16,17 +16,14 @@ def blocks(fit: OnlineFit, full: bool) -> list[Block]:
         *opening(fit),
         Heading("Grammar"),
         Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens, 'token')}{last}."),
-        _values(fit),
+        table(fit),
+        *grammar.remarks(fit.grammar),
         *frequency_blocks(
             fit.data, fit.probabilities, fit.log_likelihood, full, sampled=_is_sampled(fit) and not fit.impossible
         ),
         *map(Paragraph, _doubts(fit)),
         *closing(fit),
     ]
-
-
-def table(fit: OnlineFit) -> Table:
-    return frequency_table(fit.data, fit.probabilities)
 
 
 def record(fit: OnlineFit) -> dict[str, Any]:
@@ -47,7 +44,7 @@ def _is_sampled(fit: OnlineFit) -> bool:
     return fit.prediction.standard_errors is not None
 
 
-def _values(fit: OnlineFit) -> Table:
+def table(fit: OnlineFit) -> Table:
     values = grammar.table(fit.grammar)
     if fit.drift is None:
         return values

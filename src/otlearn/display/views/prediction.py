@@ -47,7 +47,8 @@ def _scores(prediction: Prediction, rows: range) -> dict[str, list[Cell]]:
     data, grammar, part = prediction.data, prediction.grammar, slice(rows.start, rows.stop)
     scores = {}
     if grammar.weighted and isinstance(grammar, NumericGrammar):
-        scores["harmony"] = [number(-cost, ".3f") for cost in data.violations[part] @ grammar.vector(data.names)]
+        weights = np.maximum(grammar.vector(data.names), 0 if grammar.clipped else -np.inf)
+        scores["harmony"] = [number(-cost, ".3f") for cost in data.violations[part] @ weights]
     scores["probability"] = [number(chance, ".4f") for chance in prediction.probabilities[part]]
     if prediction.standard_errors is not None:
         scores["standard error"] = [number(error, ".4f") for error in prediction.standard_errors[part]]
@@ -55,7 +56,11 @@ def _scores(prediction: Prediction, rows: range) -> dict[str, list[Cell]]:
 
 
 def table(prediction: Prediction) -> Table:
-    return flat_table(prediction.data, _scores(prediction, range(len(prediction.data.candidates))))
+    data, heard = prediction.data, {}
+    if data.observations and not data.has_hidden_structure:
+        rows, counts = zip(*((seen.rows[0], seen.frequency) for seen in data.observations), strict=True)
+        heard["frequency"] = [number(count) for count in np.bincount(rows, counts, len(data.candidates)).tolist()]
+    return flat_table(data, heard | _scores(prediction, range(len(data.candidates))))
 
 
 def record(prediction: Prediction) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def table(fit: RatingFit) -> Table:
     for name, weight in sorted(fit.grammar.values.items(), key=lambda item: -item[1]):
         values = weight, fit.standard_errors[name], *(fit.confidence_intervals[name] or (None, None))
         rows.append([name, *(number(value, style) for value in values)])
-    return Table(["constraint", "weight", "standard error", "95% from", "to"], rows)
+    return Table(["constraint", "weight", "standard error", "95% from", "95% to"], rows)
 
 
 def record(fit: RatingFit) -> dict[str, Any]:
