@@ -48,7 +48,57 @@ SPELLINGS = {
     "paper, hands first": ",pat,*Coda,Max\n☞,pat,*\n,pé,,*!\n,ak,*Coda,Max\n,ak,*!*\n☞,a,,*\n",
     "paper, lettered": "pat,,*Coda,Max\na. ☞,pat,*\nb.,pé,,*!\nak,,*Coda,Max\na.,ak,*!*\nb. ☞,a,,*\n",
     "paper, hands by the forms": "Input: pat,*Coda,Max\n☞ pat,*\npé,,*!\nInput: ak,*Coda,Max\nak,*!*\n☞a,,*\n",
+    "winners by a question": "UR,SR,Optimal?,*Coda,Max,Total\npat,pat,✓,1,,1\n,pé,,,1,1\nak,ak,,2,,2\n,a,✓,,1,1\n",
 }
+
+PAPER = "/pat/,*Coda,Max\n☞ pat,*\npé,,*!\n/ak/,*Coda,Max\nak,*!*\n☞ a,,*\n"
+HANDS_FIRST = "/pat/,,*Coda,Max\n☞,pat,*\n,pé,,*!\n/ak/,,*Coda,Max\n,ak,*!*\n☞,a,,*\n"
+HOMEWORK = {
+    **{f"marked {mark}": PAPER.replace("☞", mark) for mark in ("☞", "→", "->", "✓", "👉🏽", "\uf046")},
+    "marked after": PAPER.replace("☞ pat", "pat ☜").replace("☞ a", "a👈"),
+    "hands first": HANDS_FIRST,
+    "hands first, as ones": HANDS_FIRST.replace("☞", "1"),
+    "hands first, with captions": "Homework\nTableau 1\n" + HANDS_FIRST.replace("/ak/", "\nTableau 2\n/ak/"),
+    "letters, hands and forms": "/pat/,,,*Coda,Max\na.,☞,pat,*\nb.,,pé,,*!\n/ak/,,,*Coda,Max\na.,,ak,*!*\nb.,☞,a,,*\n",
+    "numbered": "(1),/pat/,*Coda,Max\na,☞ pat,*\nb,pé,,*!\n(2),/ak/,*Coda,Max\na,ak,*!*\nb,☞ a,,*\n",
+    "a caption close under": PAPER.replace("/ak/", "Tableau 2\n/ak/"),
+    "conclusions close under": PAPER.replace("/ak/", "Max >> *Coda\n/ak/") + "So the coda is deleted.\n",
+    "inputs above": PAPER.replace("/,", "/\nCandidates,").replace("/pat/", "Input: /pat/"),
+    "inputs above a blank corner": HANDS_FIRST.replace("/,", "/\n,"),
+    "otsoft, with inputs on rows of their own": ",,,*Coda,Max\n/pat/\n,pat,1,1\n,pé,,,1\n/ak/\n,ak,,2\n,a,1,,1\n",
+    "inputs below": "Input,*Coda,Max\n" + PAPER.replace(",*Coda,Max", ""),
+    "ticks": PAPER.replace(",,", ",✓,"),
+    "with W and L": PAPER.replace("pé,,*!", "pé,L,*!W").replace("*!*", "2 W,L"),
+    "comments": PAPER.replace("Max\n", "Max,Comments\n").replace("*!\n", "*!,deletes\n"),
+    "frequencies last": "/pat/,*Coda,Max,Freq\npat,*,,1\npé,,*\n/ak/,*Coda,Max,Freq\nak,**\na,,*,1\n",
+    "otsoft, with an input in its title": "/pat/ etc.,,,*Coda,Max\n/pat/,pat,1,1\n,pé,,,1\n/ak/,ak,,2\n,a,1,,1\n",
+}
+
+
+@pytest.mark.parametrize("spelling", HOMEWORK)
+def test_tableaux_typed_as_in_a_textbook_read_the_same(file, content, spelling):
+    tableaux = [(f"/{name}/", rows) for name, rows in EXPECTED["tableaux"]]
+    assert content(ot.read(file(HOMEWORK[spelling]))) == EXPECTED | {"tableaux": tableaux}
+
+
+def test_short_or_unmarked_candidates_are_no_letters_or_notes(file):
+    assert ot.read(file("/x/,A,B\na,*,*\nb,*,\nc\n")).candidates == ("a", "b", "c")
+    sentences = ("Who did she see?", "She saw who?")
+    assert ot.read(file("see(x),A,B\n{},*\n{}\n".format(*sentences))).candidates == sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("/a/,A,B,H\n☞ x,1,,3\ny,,1,2\n", "H is read as a constraint"),
+        ("No.,input,candidate,frequency,A\n1,a,x,1,0\n2,a,y,0,1\n", "No. is read as a constraint"),
+        ("/a/,A,B\n☞ x,-1,\ny,,-1\n", "every violation is negative"),
+        (PAPER.replace("☞", "?"), "save as CSV UTF-8"),
+    ],
+)
+def test_a_doubtful_reading_is_warned_of(file, text, warning):
+    (given,) = ot.read(file(text)).warnings
+    assert warning in given
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -83,6 +133,17 @@ def test_every_spelling_of_a_table_reads_the_same(file, content, spelling):
         ("input,candidate,frequency,probability,A\na,b,1,1,0\n", "second column"),
         ("x,,A,B\np,1,*,\ny,,A,C\np,1,*,\n", "row 3: this header's constraints differ"),
         ("input,candidate,hidden,frequency,A\na,b,(b),1,0\na,b,b,2,1\n", "row 3, column 4 .* differ in frequency"),
+        (PAPER.replace("/ak/,*Coda,Max", "/ak/,*Coda"), "row 4: .* lacks Max"),
+        (PAPER.replace("/ak/,*Coda,Max", "/ak/,*Coda,Max,Dep"), "row 4: .* adds Dep"),
+        (PAPER.replace("/ak/", "Candidates"), "row 4: this tableau has no input"),
+        (PAPER.replace("pé", "☹ pé"), "row 3, column 1: .* a ranking that fails"),
+        (",,A,B\n☞,x,*\n,y,,*\n", "row 2, column 1: x has no input"),
+        (PAPER + "Total,3,2\n", "row 7: 'Total' sums the rows"),
+        ("/a/,A,B\nx,-,-\ny,*,\n", r"row 2, column 2 \(A\): '-' is not a number"),
+        ("/a/,A,B,,/b/,A,B\nx,*,,,y,,*\n", "column 5: .* not beside it"),
+        (HANDS_FIRST.replace("☞", "?"), "row 2, column 1 .* save as CSV UTF-8"),
+        ("input,frequency,A\na,1,0\na,0,1\n", "no column is headed candidate"),
+        (HEADER + "a,#¿NOMBRE?,1,0,0\n", "row 2, column 2: a spreadsheet has put the error"),
         ('{\n "format_version": 1}', "a saved grammar"),
     ],
 )

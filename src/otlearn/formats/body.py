@@ -10,12 +10,14 @@ import numpy as np
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
 from otlearn.core.errors import InputError, counted, listing
-from otlearn.formats.layout import LETTERING, Layout, printed_input
-from otlearn.formats.numerals import HANDS, Numerals, is_value
+from otlearn.formats.layout import Layout
+from otlearn.formats.numerals import POINTER, Numerals, is_pointer, is_value
+from otlearn.formats.printed import LETTERING, is_caption, is_input, printed_input
 from otlearn.formats.sheet import Sheet, placed, tidy, trimmed
 
 _MOST_WARNINGS = 5
-_POINTED = re.compile(rf"([a-z]\. ?)?[{HANDS}]\ufe0f? ?(?=.)")
+_POINTED = re.compile(rf"(\(?[a-z][.)] ?)?{POINTER} ?(.+)|(.+?) ?[☜👈]\ufe0f?")
+_WRONGLY_LOSES = re.compile("[☹🙁😞💣]")
 
 
 class Body:
@@ -58,15 +60,17 @@ class Body:
             if row[0].strip().casefold() == "[end of tableaux]":
                 self.warnings.append(f"{self.sheet.where(place)}: what follows [end of tableaux] is not used.")
                 break
+            if self.layout.first_input and self._stands_between_tableaux(place, row):
+                continue
             if len(row) > width or unnamed:
                 self._check_blank(place, row, [*unnamed, *range(width, len(row))])
-            if not (self.layout.first_input and self._stands_between_tableaux(place, row)):
-                self._add(place, row)
+            self._add(place, row)
             if len(self.places) > most:
                 self._check_size(place)
         self._wait(0, "")
         if not self.places:
             raise InputError(f"{self.sheet.name}: there are no candidates under the header.")
+        self._check_total()
         if len(self.warnings) > _MOST_WARNINGS:
             more = len(self.warnings) - _MOST_WARNINGS
             self.warnings[_MOST_WARNINGS:] = [
@@ -78,6 +82,11 @@ class Body:
         with placed(self.sheet.where(place)):
             check_size(len(self.places), len(self._columns))
 
+    def _check_total(self) -> None:
+        marks, name = self.violations, self.candidates[-1]
+        if re.fullmatch("(?i)(?:total|sum)s?:?", name) and marks.any() and np.allclose(marks[:-1].sum(0), marks[-1]):
+            raise InputError(f"{self.sheet.where(self.places[-1])}: '{name}' sums the rows above it. Remove the row.")
+
     def _check_blank(self, place: int, row: list[str], columns: list[int]) -> None:
         for column in columns:
             if row[column] and (text := tidy(row[column])):
@@ -88,23 +97,41 @@ class Body:
 
     def _stands_between_tableaux(self, place: int, row: list[str]) -> bool:
         """In a paper each tableau has its own header, in any order, or just its /input/. Captions stand apart."""
-        names = self.layout.names
-        headings = {tidy(row[column]): column for column in names}
-        text = printed_input([tidy(row[column]) for column in sorted(self.roles.values())])
-        if not text:
+        cells, corner = trimmed(row), self.layout.corner
+        text = printed_input(cells[corner.start : corner.stop])
+        headings = {cells[c]: c for c in range(corner.stop, len(cells)) if cells[c] and c not in self.layout.ignored}
+        if self._is_header(place, headings):
+            if not (text or self._waiting[1]):
+                raise InputError(f"{self.sheet.where(place)}: this tableau has no input. Put it first in the header.")
+        elif headings or not text or not self.places:
             return False
-        if headings.keys() == set(names.values()):
-            self._columns = [headings[name] for name in names.values()]
-        elif any(name in headings and not is_value(name) for name in names.values()):
-            raise InputError(f"{self.sheet.where(place)}: this header's constraints differ from the first header's.")
-        elif any(headings) or not self.places:
-            return False
-        elif not re.fullmatch("/.*/", text) or self.candidates[0].startswith("/"):
-            is_caption = place > self.places[-1] + 1 and not self._waiting[1] and sum(map(bool, trimmed(row))) == 1
-            self.warnings += [f"{self.sheet.where(place)}: '{text[:40]}' is not used."] * is_caption
-            return is_caption
-        self._wait(place, text)
+        elif not is_input(text) or self.candidates[0].startswith("/"):
+            apart = place > self.places[-1] + 1 and not self._waiting[1]
+            is_note = sum(map(bool, cells)) == 1 and (
+                apart or len(cells) <= self.roles["candidate"] or is_caption(text, self.candidates)
+            )
+            is_note &= not (_POINTED.fullmatch(text) or LETTERING.fullmatch(text) or is_value(text))
+            self.warnings += [f"{self.sheet.where(place)}: '{text[:40]}' is not used."] * is_note
+            return is_note
+        if text:
+            self._wait(place, text)
         return True
+
+    def _is_header(self, place: int, headings: dict[str, int]) -> bool:
+        """Whether a row names constraints. If so, they are read in its order from here on."""
+        names = list(self.layout.names.values())
+        found = {heading for heading, column in headings.items() if column not in self.roles.values()}
+        if found == set(names):
+            self._columns = [headings[name] for name in names]
+            return True
+        if any(name in found and not is_value(name) for name in names):
+            lacks, adds = [name for name in names if name not in found], sorted(found - set(names))
+            changes = [f"{verb} {listing(some)}" for verb, some in (("lacks", lacks), ("adds", adds)) if some]
+            raise InputError(
+                f"{self.sheet.where(place)}: this header's constraints differ from the first header's: it "
+                f"{', and '.join(changes)}. Give every tableau every constraint, as one left out may be violated."
+            )
+        return False
 
     def _label(self, place: int, row: list[str], name: str) -> str:
         column = self.roles.get(name)
@@ -125,11 +152,16 @@ class Body:
                 self._value(marks.__getitem__, place, row, column, name)
         if self._waiting[1]:
             input = self._settle(input)
-        if not input and not self.places:
+        if not self.places and (not input or is_pointer(input)):
             raise InputError(f"{self.sheet.where(place, self.roles.get('input'))}: {candidate} has no input.")
         frequency = self._frequency(place, row)
-        if pointed := _POINTED.match(candidate):
-            candidate, frequency = (pointed[1] or "") + candidate[pointed.end() :], frequency or 1.0
+        if _WRONGLY_LOSES.search(candidate):
+            raise InputError(
+                f"{self.sheet.where(place, self.roles['candidate'])}: the sign in '{candidate[:40]}' is for a ranking "
+                "that fails. Remove it, and give ☞ only to the form that speakers say."
+            )
+        if pointed := _POINTED.fullmatch(candidate):
+            candidate, frequency = "".join(pointed.groups("")), frequency or 1.0
         if "rating" in self.roles and tidy(row[self.roles["rating"]]) not in ("", "NA"):
             rating = self._value(self._numerals.number, place, row, self.roles["rating"], "rating")
             self.ratings[len(self.places)] = rating

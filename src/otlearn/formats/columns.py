@@ -7,7 +7,7 @@ from itertools import islice
 from otlearn.core.errors import InputError, listing, suggestion
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
-from otlearn.formats.layout import role
+from otlearn.formats.headings import role
 from otlearn.formats.numerals import Numerals
 from otlearn.formats.sheet import HEAD_ROWS, Sheet, placed, trimmed
 

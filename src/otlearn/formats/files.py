@@ -34,7 +34,10 @@ def decode(content: bytes, path: PathLike) -> str:
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default="\0"))
     if "\0" in text:
-        raise InputError(f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252.")
+        raise InputError(
+            f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252. "
+            "From a spreadsheet, save it as CSV UTF-8 or as .xlsx."
+        )
     return text.removeprefix("\ufeff")
 
 

@@ -1,27 +1,20 @@
 """Finds a table's header, and tells from it what each column holds."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 
 from otlearn.core.errors import InputError
-from otlearn.formats.numerals import is_pointer, is_value
+from otlearn.formats.headings import role
+from otlearn.formats.numerals import POINTER, is_value
+from otlearn.formats.printed import corner_columns, is_input, printed_input
 from otlearn.formats.sheet import HEAD_ROWS, Sheet, trimmed
 
-_HEADINGS = {
-    "input": r"inputs?|urs?|underlying(?: forms?| representations?)?",
-    "candidate": r"candidates?|cands?|outputs?|srs?|surface(?: forms?| representations?)?|overt(?: forms?)?",
-    "hidden": r"hidden(?: structures?)?",
-    "frequency": r"freqs?|frequenc(?:y|ies)|counts?|tokens|obs|observed|attested|winners?|opt|optimal|optimum",
-    "proportion": r"probs?|probabilit(?:y|ies)|proportions?|percent(?:age)?|%",
-    "rating": r"ratings?|acceptability|judge?ments?",
-    "remark": r"notes?|remarks?|comments?|gloss|subject id|participant(?: id)?|speaker|item|unnamed: \d+",
-}
 _MEASURES = ("frequency", "proportion", "rating")
 _NO_CONSTRAINT = re.compile(r"freq|prob|prop|perc|rating|accept|judg|winner", re.IGNORECASE)
 """Of the measures' headings, those that are unlike any constraint's name, as Obs and Count are not."""
-
-LETTERING = re.compile(r"\(?\b[a-z][.)]")
+_OPENS_CANDIDATE = re.compile(rf"{POINTER}|\(?a[.)](?: |$)")
+_SCORE = re.compile(r"e?h|harmony(?: score)?|score|penalty|(?:weighted )?sum|predicted", re.IGNORECASE)
 
 Head = list[tuple[int, list[str]]]
 
@@ -40,14 +33,10 @@ class Layout:
     ignored: set[int] = field(default_factory=set)
     first_input: str = ""
     """The first input, where the table is as printed in a paper and so has no column for inputs."""
+    corner: range = range(0)
+    """In such a table, the columns before the constraints. In a header they hold the input."""
     proportions: bool = False
     warnings: list[str] = field(default_factory=list)
-
-
-def role(heading: str) -> str:
-    """What a heading says that its column holds. It is empty for a constraint's name."""
-    words = re.sub(r" \([^()]*\)$|[.:]$", "", heading.casefold().replace("_", " "))
-    return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), "")
 
 
 def _measure(heading: str) -> str:
@@ -101,20 +90,41 @@ def _by_position(sheet: Sheet, head: Head) -> Layout:
             f"{sheet.name}: there is no header that names the constraints. The first row should be "
             "input, candidate, frequency, and then their names."
         )
-    if roles := _printed_roles(rows[index], rows[index + 1 :]):
-        place, cells = head[index]
-        first = left + len(roles)
-        names = {c: sheet.label(cells[c], place, c) for c in range(first, len(cells)) if cells[c]}
-        columns = {name: left + column for column, name in enumerate(roles)}
-        return Layout(place + 1, columns, names, ignored=set(range(left)), first_input=printed_input(cells[left:first]))
+    header, start = _with_its_input(head, index, left)
+    if leading := corner_columns(header[left:], rows[index + 1 :]):
+        return replace(_printed(sheet, head[index][0], header, dict(enumerate(leading, left))), start=start)
     if left and not any(rows[index][:2]) and not _measure(rows[index][2]):
         left -= 1  # It is the inputs that are missing, not a margin that is blank.
     return _with_constraints(sheet, head[index:], {"input": left, "candidate": left + 1}, headed=False)
 
 
-def printed_input(cells: list[str]) -> str:
-    """The input in the cells that open a paper's header."""
-    return re.sub(r"(?i)^input: ", "", " ".join(cell for cell in cells if cell and role(cell) not in _MEASURES))
+def _with_its_input(head: Head, index: int, left: int) -> tuple[list[str], int]:
+    """A header, with any /input/ that has the row above or below to itself, and the first row under the two."""
+    place, header = head[index]
+    if not printed_input(header[left : left + 1]):
+        for row, cells in head[max(index - 1, 0) : index + 2]:
+            text = printed_input(cells[left:])
+            if is_input(text) and (row < place or (row > place and sum(map(bool, cells)) == 1)):
+                return [*header[:left], text, *header[left + 1 :]], max(row, place) + 1
+    return header, place + 1
+
+
+def _printed(sheet: Sheet, place: int, header: list[str], leading: dict[int, str]) -> Layout:
+    """A paper's layout, given what its first columns hold."""
+    roles = {kind: column for column, kind in leading.items() if kind in ("frequency", "candidate")}
+    corner = range(min(leading), max(leading) + 1)
+    beside = [""] * corner.stop + header[corner.stop :]
+    layout = _with_constraints(sheet, [(place, beside)], roles, headed=True)
+    layout.ignored |= {*range(corner.start), *(column for column, kind in leading.items() if kind == "letter")}
+    layout.corner, layout.first_input = corner, printed_input(header[corner.start : corner.stop])
+    if not layout.first_input:
+        if role(header[roles["candidate"]]) == "input":
+            raise InputError(f"{sheet.where(place)}: no column is headed candidate, and the header holds no input.")
+        layout.first_input = header[roles["candidate"]] or "input"
+    for column, name in layout.names.items():
+        if is_input(layout.first_input) and re.fullmatch("/[^/]+/", name):
+            raise InputError(f"{sheet.where(place, column)}: put the tableau of {name} under the first, not beside it.")
+    return layout
 
 
 def _header_index(rows: list[list[str]]) -> int | None:
@@ -123,24 +133,14 @@ def _header_index(rows: list[list[str]]) -> int | None:
         follows_its_like = index > 0 and found == index - 1 and len(rows[index - 1]) == len(cells)
         if len(cells) > 2 and not any(cells[:2]):
             return found if follows_its_like and all(rows[index - 1][3:]) and len(cells) > 3 else index
-        if any(map(is_value, cells[1:])):
+        if any(map(is_value, cells[1:])) or any(map(_OPENS_CANDIDATE.match, cells[:2])):
             if found is not None:
                 break
         elif len(cells) > 2 and not (follows_its_like and cells[:2] == rows[index - 1][:2]):
             found = index
+            if any(map(is_input, cells[:3])):
+                break
     return found
-
-
-def _printed_roles(header: list[str], body: list[list[str]]) -> tuple[str, ...]:
-    """The columns before the constraints, if the header holds an input as it does in a paper."""
-    rows = [[*cells, ""] for cells in body if cells[2:] != header[2:]]
-    if not any(header[:2]) or not header[2] or not rows:
-        return ()
-    if header[0] and all(row[0] for row in rows) and 2 * sum(not r[1] or is_value(r[1]) for r in rows) > len(rows):
-        measure = _measure(header[1])
-        return ("candidate", measure.replace("proportion", "frequency")) if measure else ("candidate",)
-    marks = (LETTERING.sub("", row[0]).strip() for row in rows)
-    return ("frequency", "candidate") if all(not mark or is_pointer(mark) for mark in marks) else ()
 
 
 def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int], *, headed: bool) -> Layout:
@@ -166,16 +166,14 @@ def _with_constraints(sheet: Sheet, head: Head, roles: dict[str, int], *, headed
             layout.proportions |= kind == "proportion"
             if roles.setdefault("rating" if kind == "rating" else "frequency", column) != column:
                 raise InputError(f"{sheet.where(place, column, heading)}: a second column of this kind. Keep one.")
-        elif kind == "remark" or (not heading and column < roles["input"]):
+        elif kind == "remark" or (not heading and column < roles.get("input", 0)):
             layout.ignored.add(column)
             layout.warnings += [f"{sheet.name}: the column {heading} is not used."] * bool(heading)
         elif heading:
             layout.names[column] = sheet.label(heading, place, column)
             layout.short_names[column] = sheet.label(pairs[column][1], last, column)
-    if not roles.keys() & _MEASURES and after in layout.names:
-        layout.warnings.append(
-            f"{sheet.name}: no column is headed frequency, and {layout.names[after]} is read as a constraint."
-        )
+            if column < min(roles.get("input", after), roles["candidate"]) or _SCORE.fullmatch(heading):
+                layout.warnings.append(f"{sheet.name}: {heading} is read as a constraint. If it is none, remove it.")
     return layout
 
 

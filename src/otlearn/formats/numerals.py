@@ -13,17 +13,22 @@ from otlearn.core.data import MAX_MAGNITUDE
 from otlearn.core.errors import InputError
 from otlearn.formats.sheet import Sheet, tidy
 
-HANDS = "☞☛👉\uf046"
-"""Pointing hands. The last is the one in Word's Wingdings."""
+POINTER = r"(?:[☞☛👉\uf046→⇒➔➡►▶✓✔☺][\ufe0f\U0001f3fb-\U0001f3ff]?|[-=]>)"
+"""A sign that marks a winner. U+F046 is the hand in Word's Wingdings, and an emoji may have a skin tone."""
 
-_WINNER = re.compile(rf"[{HANDS}→⇒➔►▶✓✔]\ufe0f?|[-=]>|true|yes|y", re.IGNORECASE)
+_WINNER = re.compile(rf"{POINTER}|true|yes|y", re.IGNORECASE)
 _LOSER = re.compile(r"false|no", re.IGNORECASE)
 _STARS = re.compile(r"[*∗＊][*∗＊ ]*(?:![*∗＊ ]*)?|![*∗＊ ]+")
+_UNMARKED = re.compile(r"^[✓✔√]\ufe0f?$|(?<=[*!\d]) ?[WL]$|^L$")
+"""A tick for no violations, and the W or L that a combination tableau adds to its marks."""
 _PLAIN = re.compile(r"[-+]?(?:\d++[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _CERTAIN = re.compile(r"-?(?:0\.\d+|\d{1,14}\.(?!\d{3}$)\d+)", re.ASCII)
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}[- ]\d\d")
+LOST_SIGNS = "Excel's plain CSV turns ☞ and IPA into '?': save as CSV UTF-8, or give the workbook itself."
+_MARKS_HINT = " Give violations in figures or asterisks, and leave the cell empty for none."
+_WINNER_HINT = " Give a frequency, or mark a winner with 1 or ☞."
 _REMEMBERED = 50_000
 
 
@@ -51,10 +56,10 @@ class Numerals(dict[str, float]):
     def __missing__(self, cell: str) -> float:
         if _CERTAIN.fullmatch(cell):
             marks = float(cell) + 0.0
-        elif not (text := tidy(cell)) or _STARS.fullmatch(text):
+        elif not (text := _UNMARKED.sub("", tidy(cell))) or _STARS.fullmatch(text):
             marks = float(len(text.replace("!", "").replace(" ", "")))
         else:
-            marks = self.number(text.removesuffix("!") if text[0].isdigit() else text)
+            marks = self.number(text.removesuffix("!") if text[0].isdigit() else text, _MARKS_HINT)
         if len(self) < _REMEMBERED:
             self[cell] = marks
         return marks
@@ -68,13 +73,13 @@ class Numerals(dict[str, float]):
             return 1.0
         if fraction := re.fullmatch(r"(\d{1,9})/([1-9]\d{0,8})", text):
             return int(fraction[1]) / int(fraction[2])
-        value = self.number(text[:-1]) / 100 if text[1:].endswith("%") else self.number(text)
+        value = self.number(text[:-1]) / 100 if text[1:].endswith("%") else self.number(text, _WINNER_HINT)
         if value < 0:
             raise InputError(f"the frequency {text} is negative.")
         return value
 
-    def number(self, cell: str) -> float:
-        """A number in figures."""
+    def number(self, cell: str, hint: str = "") -> float:
+        """A number in figures. `hint` says what else the cell might have held."""
         shown = tidy(cell)
         text = shown.replace("−", "-").replace("–", "-")
         if (doubt := _DOUBTFUL.fullmatch(text)) and self._is_decimal(text, doubt[1]):
@@ -84,7 +89,10 @@ class Numerals(dict[str, float]):
         elif _PLAIN.fullmatch(text):
             value = float(text.replace(",", "."))
         else:
-            hint = " A spreadsheet may have turned a number into this date." if _DATE.fullmatch(text) else ""
+            if _DATE.fullmatch(text):
+                hint = " A spreadsheet may have turned a number into this date."
+            elif text == "?":
+                hint = f" {LOST_SIGNS}"
             raise InputError(f"'{shown[:40]}' is not a number.{hint}" if shown else "a number is missing.")
         if abs(value) > MAX_MAGNITUDE:
             raise InputError(f"{shown[:40]} is larger than the limit of {MAX_MAGNITUDE:g}.")

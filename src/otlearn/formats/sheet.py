@@ -1,5 +1,6 @@
 """Rows of cells, wherever they came from."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -15,7 +16,11 @@ UNCOMPUTED = "#UNCOMPUTED!"
 """Stands for a formula that was saved without its value."""
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
-_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", UNCOMPUTED}
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|#¿?(?:NAME|NOM|NOMBRE|NOME|NAAM|NAZWA|ИМЯ) ?\?"
+    rf"|#N/A|Err:5\d\d|{UNCOMPUTED}"
+)
+"""#NAME? is what becomes of a typed `-en`, so it is known in several of Excel's languages."""
 
 
 class Sheet(NamedTuple):
@@ -37,7 +42,7 @@ class Sheet(NamedTuple):
     def label(self, cell: str, row: int, column: int) -> str:
         """The name or form that a cell holds."""
         text = unguard(tidy(cell))
-        if text in _SPREADSHEET_ERRORS:
+        if _SPREADSHEET_ERROR.fullmatch(text):
             raise InputError(
                 f"{self.where(row, column)}: a spreadsheet has put the error {text} in place of the text. "
                 "Type it again, with an apostrophe before a leading -, + or =."

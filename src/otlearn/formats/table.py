@@ -11,6 +11,7 @@ from otlearn.formats.body import Body
 from otlearn.formats.grouping import group_by_input, group_rows
 from otlearn.formats.labels import is_praat_markup, plain, split_label
 from otlearn.formats.layout import Layout, find_layout
+from otlearn.formats.numerals import LOST_SIGNS
 from otlearn.formats.sheet import Sheet, placed
 
 
@@ -38,6 +39,7 @@ def read_table(sheet: Sheet) -> Data:
     kept = [rows[0] for tableau in items for rows in tableau]
     new = {row: place for place, rows in enumerate(rows for tableau in items for rows in tableau) for row in rows}
 
+    doubts += _misread_columns(body)
     observations = []
     for (_, rows), tableau in zip(tableaux, items, strict=True):
         for alike in _alike(rows, [overt[row] for row in rows]) if body.hidden else tableau:
@@ -90,6 +92,20 @@ def _alike(rows: Sequence[int], keys: Sequence[Hashable]) -> list[list[int]]:
     for row, key in zip(rows, keys, strict=True):
         groups.setdefault(key, []).append(row)
     return list(groups.values())
+
+
+def _misread_columns(body: Body) -> list[str]:
+    """Doubts that the columns mean what they were taken to."""
+    layout, doubts = body.layout, []
+    if not (any(body.frequencies) or body.ratings):
+        if any(name.startswith("? ") for name in body.candidates):
+            doubts.append(f"no winner is marked. {LOST_SIGNS}")
+        elif not (layout.first_input or layout.roles.keys() & {"frequency", "rating"}):
+            first = next(iter(layout.names.values()))
+            doubts.append(f"no column is headed frequency, and {first} is read as a constraint.")
+    if body.violations.max() <= 0 and body.violations.any():
+        doubts.append("every violation is negative, and so counts as a reward. Write penalties without a minus.")
+    return [f"{body.sheet.name}: {doubt}" for doubt in doubts]
 
 
 def _unlike_judgments(
