@@ -1,8 +1,10 @@
 import datetime
+import re
 import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 from odf import opendocument, table, text
 
 import otlearn as ot
@@ -66,6 +68,39 @@ def test_the_sheet_is_chosen_and_the_choice_is_told(tmp_path):
 def test_a_cell_without_a_number_is_not_taken_for_zero(tmp_path, value, message):
     with pytest.raises(ot.InputError, match=rf"row 2, column 5 \(B\): .*{message}"):
         ot.read(xlsx(tmp_path, {"data": ROWS}, E2=value))
+
+
+@pytest.mark.parametrize("column", [4, 5])
+def test_an_error_in_an_xls_file_is_not_taken_for_zero(tmp_path, content, column):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data", cell_overwrite_ok=True)
+    for row, cells in enumerate(ROWS):
+        for place, value in enumerate(cells):
+            sheet.write(row, place, value)
+    book.save(path := str(tmp_path / "book.xls"))
+    assert content(ot.read(path)) == content(ot.from_rows(ROWS))
+    sheet.row(1).set_cell_error(column, "#DIV/0!")
+    book.save(path)
+    with pytest.raises(ot.InputError, match=f"row 2, column {column + 1}.*'#DIV/0!'"):
+        ot.read(path)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        'office:value-type="string" office:string-value="" calcext:value-type="error"><text:p>#N/A</text:p></TAG>',
+        'office:value-type="float" office:value="0" calcext:value-type="error"><text:p>Err:502</text:p></TAG>',
+        'office:value-type="error" office:string-value="#DIV/0!"><text:p>#DIV/0!</text:p></TAG>',
+        "/>",
+    ],
+)
+def test_an_error_in_an_ods_file_is_not_taken_for_zero(tmp_path, ending):
+    cell = f'<TAG table:formula="of:=1/0" {ending}'.replace("TAG", "table:table-cell").encode()
+    with zipfile.ZipFile(ods(tmp_path)) as good, zipfile.ZipFile(path := tmp_path / "bad.ods", "w") as bad:
+        for part in good.namelist():
+            bad.writestr(part, re.sub(rb'<table:table-cell [^>]*"1.234".*?</table:table-cell>', cell, good.read(part)))
+    with pytest.raises(ot.InputError, match=r"row 2, column 4 \(A\): '#[A-Z]+!' is not a number"):
+        ot.read(path)
 
 
 def test_a_far_off_cell_is_refused_before_the_sheet_is_laid_out(tmp_path):

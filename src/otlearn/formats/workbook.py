@@ -39,6 +39,8 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
                 filled.append(title)
                 if not values or len(values[0]) < 3 <= sheet.width:
                     chosen, values = title, sheet.to_python(skip_empty_area=False)
+        if values and content.startswith(_OLE):
+            _show_xls_errors(content, chosen, values)
     others = [title for title in filled if title != chosen]
     if not values:
         raise InputError(f"{name}: there is nothing in {listing(titles) or 'it'}.")
@@ -47,6 +49,19 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
         lambda: (list(map(as_cell, row)) for row in values),
         choice=f"For {listing(others, 'or')}, name it with --sheet." if others else "",
     )
+
+
+def _show_xls_errors(content: bytes, title: str, values: list[list[Any]]) -> None:
+    """Calamine gives an error as an empty cell, which would be read as no violations. xlrd tells the two apart."""
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=content, logfile=io.StringIO(), on_demand=True, ragged_rows=True, ignore_workbook_corruption=True
+    )
+    for row, cells in zip(values, book.sheet_by_name(title).get_rows(), strict=False):
+        for column, cell in enumerate(cells):
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                row[column] = xlrd.error_text_from_code[cell.value]
 
 
 @contextmanager

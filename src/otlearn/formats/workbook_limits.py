@@ -18,6 +18,7 @@ MAX_SHEET_CELLS = 20_000_000
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
 _XLSX_UNCOMPUTED = re.compile(rb'(<c r="\w+")[^<>]*+><f\b[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*+)>")
+_ODS_VALUE = re.compile(rb' (?:office:[\w-]*value(?:-type)?|calcext:value-type)="[^"]*"')
 _ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
 
 
@@ -93,4 +94,17 @@ def _ods_extent(xml: bytes) -> tuple[int, int]:
 
 
 def _ods_errors(xml: bytes) -> bytes:
-    return xml.replace(b' office:string-value=""', b"")
+    """An error is saved with 0 or nothing for its value, and a formula that was never computed with no value."""
+
+    def shown(tag: re.Match[bytes]) -> bytes:
+        if b'value-type="error"' in tag[2]:
+            text = b"#ERROR!"
+        elif b"table:formula=" in tag[2] and b"value-type" not in tag[2] and tag[2].endswith(b"/"):
+            text = UNCOMPUTED.encode()
+        else:
+            return tag[0]
+        value = b'office:value-type="string" office:string-value="%s"' % text
+        return b"<table:%s %s%s>" % (tag[1], value, _ODS_VALUE.sub(b"", tag[2]))
+
+    xml = xml.replace(b' office:string-value=""', b"")
+    return _ODS_TAG.sub(shown, xml) if b"table:formula=" in xml or b'value-type="error"' in xml else xml
