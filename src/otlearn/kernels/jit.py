@@ -18,12 +18,13 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     """Explains the wait, once, when a kernel is not yet on disk."""
 
     said = False
+    later = "Later runs skip this step."
 
     def on_start(self, compiling: Any) -> None:
         ours = compiling.data["dispatcher"].py_func.__module__.startswith("otlearn.")
         if ours and not self.said and multiprocessing.current_process().name == "MainProcess":
             self.said = True
-            print("otlearn is compiling its inner loops. Later runs skip this step.", file=sys.stderr)
+            print(f"otlearn is compiling its inner loops. {self.later}", file=sys.stderr)
 
     def on_end(self, compiling: Any) -> None:
         pass
@@ -34,4 +35,13 @@ event.register("numba:compile", _Announcer())
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile a function on first use. Options go to `numba.njit`."""
-    return cast(Callable[[Function], Function], numba.njit(cache=True, nogil=True, error_model="numpy", **options))
+
+    def compiled(function: Function) -> Function:
+        dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        try:
+            dispatcher.enable_caching()
+        except RuntimeError:  # Both the install and the home folder are read-only, as in many containers.
+            _Announcer.later = "To keep them for later runs, set NUMBA_CACHE_DIR to a folder that can be written."
+        return cast(Function, dispatcher)
+
+    return compiled
