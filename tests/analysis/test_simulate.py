@@ -95,6 +95,69 @@ def test_a_tie_fails_a_categorical_grammar_however_many_parses_share_it():
     assert simulate(data, [fixed(ot.Hierarchy(["C0"]))]).successes == 0
 
 
+def test_at_zero_noise_a_negative_weight_of_noisy_hg_counts_as_none():
+    data, weights = make_data([[[0, 0], [1, 1]]], [0]), {"C0": -5, "C1": 1}
+    grammars = {"clipped": ot.NoisyHG(weights), "free": ot.NoisyHG(weights, negative_weights=True)}
+    rows = simulate(data, {name: fixed(one) for name, one in grammars.items()}, zero_noise=True).rows
+    assert [row.success for row in rows] == [True, False]
+
+
+def test_forms_that_tie_must_all_be_produced():
+    data = make_data([[[1, 0], [0, 1], [1, 0]]], [((0, 1), 1), (2, 1)], overt=("a", "a", "b"))
+    orders = {"both": ["C1", "C0"], "only a": ["C0", "C1"]}
+    rows = simulate(data, {name: fixed(ot.Hierarchy(order)) for name, order in orders.items()}).rows
+    assert [row.success for row in rows] == [True, False]
+
+
+def test_a_noisy_learner_succeeds_where_its_history_crosses_nine_tenths():
+    data, fits = make_data([[[0, 1], [1, 0]]], [0]), []
+
+    def learner(data, *, seed):
+        fits.append(ot.learn(data, "gla", seed=seed, tokens=5000, stages=1, plasticity=0.05))
+        return fits[-1]
+
+    (row,) = simulate(data, learner).rows
+    tokens, errors, values = fits[0].history
+    first = np.argmax(stats.norm.cdf((values["C0"] - values["C1"]) / (2 * math.sqrt(2))) > 0.9)
+    assert (row.errors_to_success, row.tokens_to_success) == (errors[first], tokens[first])
+    assert 0 < row.errors_to_success < row.updates and row.tokens_to_success < fits[0].last_error / 10
+
+
+def test_a_faithful_candidate_hides_among_those_that_sound_the_same():
+    data = make_data([np.eye(3)], candidates=("ta", "t<a>A", "t"), overt=("ta", "ta", "t"))
+    (heard,) = heard_by_a_learner(data, languages={"x": ot.Hierarchy(["C1", "C2", "C0"])})
+    assert heard.observations == (((0, 1), 1),)
+
+
+@pytest.mark.parametrize(
+    "grammar", [ot.Hierarchy([["Far", "Near"], "Dep"]), ot.HarmonicGrammar({"Far": 9, "Near": 9, "Dep": 1})]
+)
+def test_a_language_of_an_infinite_system_may_have_a_winner_that_is_no_contender(grammar):
+    marks = {"x": (0, 3), "y": (1, 1), "z": (3, 0), "i": (0, 0)}
+    gen = ot.Machine([*((0, ("a", out, out), 0) for out in "xyz"), (0, ("", "i", "i"), 0)])
+    constraints = {"Far": lambda step: marks[step.overt][0], "Near": lambda step: marks[step.overt][1]}
+    system = ot.System.from_machines(gen, constraints | {"Dep": lambda step: not step.input}, inputs=["a"])
+    assert simulate(system, "rcd", languages={"sum": grammar}, full_structure=True).successes == 0
+    assert simulate(system, "hg", languages={"sum": grammar}).successes == 1
+
+
+def test_a_system_takes_its_inputs_from_the_languages_whatever_the_options(cli, tmp_path):
+    (path := tmp_path / "two.csv").write_text("language,input,overt\nGerman,bad,bat\nEnglish,bad,bad\n")
+    command = ["simulate", "example:devoicing", "--learner", "rcd", "--languages", path, "--json"]
+    found = cli(*command, "--apriori", "*VoicedObstruent >> Ident(voice)").json
+    assert found["learners"][0]["failed"] == {"English": 1}
+    path.write_text("language,input,overt\nGerman,bad,bat\nDutch,bax,bax\n")
+    assert "row 3: Unknown symbol 'x'" in cli(*command).err
+
+
+def test_more_runs_narrow_the_interval_only_for_fixed_languages():
+    def interval(**options):
+        return simulate(TABLEAUX, "rcd", **options).learners[0].interval
+
+    assert interval(languages=4, runs=3) == wilson_interval(1, 4)
+    assert interval(languages={"one": ot.Hierarchy(TABLEAUX.constraints)}, runs=3) == wilson_interval(1, 3)
+
+
 def test_noise_moves_its_share_of_the_tokens_to_the_other_forms():
     heard = heard_by_a_learner(make_data([np.eye(3)], [(0, 2)]), data_noise=0.3, runs=100)
     totals = sum((Counter(dict(data.observations)) for data in heard), Counter())
@@ -150,6 +213,7 @@ def test_an_interrupted_experiment_resumes_with_nothing_lost_or_repeated(tmp_pat
     path.write_bytes(path.read_bytes()[:-9])
     resumed = run(save=path)
     assert seeds[5:7] == seeds[3:5] and len(seeds) == 10
+    assert "If its code has changed" in resumed.warnings[0]
     assert resumed.rows == run(save=tmp_path / "whole.csv").rows
     assert path.read_bytes() == (tmp_path / "whole.csv").read_bytes()
 

@@ -6,7 +6,7 @@ whether or not the grammar would produce it. Comprehension is different: it inve
 
 import gc
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -196,11 +196,14 @@ def _hierarchy(grammar: Grammar | str, source: System | Data) -> tuple[Hierarchy
     if isinstance(grammar, Hierarchy):
         return grammar, ()
     if isinstance(grammar, NumericGrammar) and not grammar.weighted:
-        values = grammar.values
-        strata = groupby(sorted(values, key=lambda name: -values[name]), key=values.__getitem__)
-        return Hierarchy(names for _, names in strata), ("The constraints are ranked by their values, with no noise.",)
+        return ranked_by(grammar.values), ("The constraints are ranked by their values, with no noise.",)
     model = f"a grammar of the model {grammar.model}" if isinstance(grammar, Grammar) else repr(grammar)
     raise InputError(f"Parsing needs a hierarchy, not {model}. 'otlearn eval' shows what other grammars predict.")
+
+
+def ranked_by(values: Mapping[str, float]) -> Hierarchy:
+    """The hierarchy that ranking values give with no noise."""
+    return Hierarchy(names for _, names in groupby(sorted(values, key=lambda name: -values[name]), values.__getitem__))
 
 
 def _listed(data: Data) -> tuple[System, tuple[str, ...]]:

@@ -4,18 +4,21 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from otlearn.analysis.entrants import Entrant, probabilities
+from otlearn.analysis.parse import ranked_by
 from otlearn.analysis.targets import Target
+from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, Observation
+from otlearn.core.harmony import shares
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.noisy_hg import NoisyHG
 from otlearn.grammars.weighted import HarmonicGrammar
+from otlearn.learners.online import OnlineFit
 from otlearn.systems.forms import at
 
 LIKELY = 0.9
@@ -26,7 +29,7 @@ _CERTAIN = 1 - 1e-9
 
 
 class Run(NamedTuple):
-    """One row of an experiment's results. The last three are None for a learner that does not count them."""
+    """One row of an experiment's results. The last four are None for a learner that does not count them."""
 
     learner: str
     language: str
@@ -37,7 +40,10 @@ class Run(NamedTuple):
     """The share of the language's inputs that came out right."""
     updates: int | None
     tokens: int | None
-    last_error: int | None
+    """Like `updates`, over the whole run."""
+    errors_to_success: int | None
+    tokens_to_success: int | None
+    """Both are None for a run that failed."""
 
 
 def run_seed(seed: int, language: str, run: int) -> int:
@@ -60,12 +66,13 @@ class Experiment:
         entrant, target, run = task
         seed = run_seed(self.seed, target.name, run)
         heard = self._corrupted(target.observations, seed) if self.data_noise else target.observations
+        test = _Test(self.data, _right_rows(self.data, target), self.zero_noise, seed)
         with at(f"{entrant.label}, on language {target.name}"):
             result, grammar, _ = entrant.learn(replace(self.data, observations=heard), seed)
-            accuracy = 0.0 if grammar is None else self._accuracy(grammar, target, seed)
-        counts = (getattr(result, name, None) for name in ("updates", "tokens", "last_error"))
-        updates, tokens, last_error = (int(n) if isinstance(n, int | np.integer) else None for n in counts)
-        return Run(entrant.label, target.name, run, seed, accuracy == 1, accuracy, updates, tokens, last_error)
+            accuracy = 0.0 if grammar is None else float(np.mean(test.margins(grammar) > 0))
+        whole = _count(result, "updates"), _count(result, "tokens")
+        needed = _to_success(result, test) if accuracy == 1 else (None, None)
+        return Run(entrant.label, target.name, run, seed, accuracy == 1, accuracy, *whole, *needed)
 
     def _corrupted(self, observations: tuple[Observation, ...], seed: int) -> tuple[Observation, ...]:
         """Each token may be heard as any other form of its input. The sum of the frequencies stays as it was."""
@@ -79,25 +86,73 @@ class Experiment:
                 totals[form] = totals.get(form, 0.0) + frequency * tokens / NOISY_TOKENS
         return tuple(Observation(*item) for item in totals.items() if item[1])
 
-    def _accuracy(self, grammar: Any, target: Target, seed: int) -> float:
+
+class _Test(NamedTuple):
+    """The criterion of success: `rows` are to win."""
+
+    data: Data
+    rows: Ints
+    zero_noise: bool
+    seed: int
+
+    def margins(self, grammar: Any) -> Floats:
+        """For each of the language's inputs, how far the probability of its forms is above what they need."""
         data = self.data
         if self.zero_noise and isinstance(grammar, NumericGrammar):
             grammar = _without_noise(grammar)
-        chances, _ = probabilities(grammar, data, seed)
+        chances, _ = probabilities(grammar, data, self.seed)
         needed = _CERTAIN if isinstance(grammar, Hierarchy | HarmonicGrammar) or self.zero_noise else LIKELY
         if self.zero_noise:
-            chances = (chances == np.maximum.reduceat(chances, data.offsets[:-1])[data.tableau_of]).astype(float)
-            chances /= np.add.reduceat(chances, data.offsets[:-1])[data.tableau_of]
-        # Attested forms that have the same violations cannot but share their input's probability.
-        rows = np.unique(np.concatenate([seen.rows for seen in target.observations]))
-        _, input_of = np.unique(data.tableau_of[rows], return_inverse=True)
-        return float(np.mean(np.bincount(input_of, chances[rows]) > needed))
+            best = chances == np.maximum.reduceat(chances, data.offsets[:-1])[data.tableau_of]
+            chances = shares(best, data.offsets)
+        _, input_of = np.unique(data.tableau_of[self.rows], return_inverse=True)
+        return np.bincount(input_of, chances[self.rows]).astype(float) - needed
+
+    def only(self, input: int) -> "_Test":
+        """The test of one of the language's inputs."""
+        tableaux = self.data.tableau_of[self.rows]
+        tableau = np.unique(tableaux)[input]
+        rows = self.rows[tableaux == tableau] - self.data.offsets[tableau]
+        return self._replace(data=self.data.select([tableau]), rows=rows)
+
+
+def _right_rows(data: Data, target: Target) -> Ints:
+    """The parses of a language's forms. Where an input has several forms, just those parses in which all tie."""
+    right: dict[int, set[int]] = {}
+    for rows, _ in target.observations:
+        earlier = right.setdefault(tableau := data.tableau_of[rows[0]], set(rows))
+        if earlier != set(rows):
+            marks = {row: tuple(data.violations[row]) for row in (*earlier, *rows)}
+            shared = {marks[row] for row in earlier} & {marks[row] for row in rows}
+            right[tableau] = {row for row in marks if marks[row] in shared}
+    return np.array([row for rows in right.values() for row in rows])
+
+
+def _count(result: Any, name: str) -> int | None:
+    count = getattr(result, name, None)
+    return int(count) if isinstance(count, int | np.integer) else None
+
+
+def _to_success(result: Any, test: _Test) -> tuple[int | None, int | None]:
+    """The errors and tokens that a learner took to succeed.
+
+    A noisy learner never stops erring, so they are those at the first point of its history that passes the test.
+    Most points are ruled out quickly by the input that last did worst.
+    """
+    if not isinstance(result, OnlineFit):
+        return _count(result, "updates"), _count(result, "last_error")
+    tokens, errors, values = result.history
+    worst = None
+    for point in np.unique(errors, return_index=True)[1]:
+        grammar = replace(result.grammar, values={name: values[name][point] for name in values})
+        if worst is None or worst.margins(grammar)[0] > 0:
+            if (margins := test.margins(grammar)).min() > 0:
+                break
+            worst = test.only(int(margins.argmin()))
+    return int(errors[point]), int(tokens[point])
 
 
 def _without_noise(grammar: NumericGrammar) -> Hierarchy | HarmonicGrammar:
     if isinstance(grammar, NoisyHG) and not grammar.negative_weights:
         return HarmonicGrammar({name: max(weight, 0) for name, weight in grammar.values.items()})
-    if grammar.weighted:
-        return HarmonicGrammar(grammar.values)
-    value = grammar.values.__getitem__
-    return Hierarchy(tuple(names) for _, names in groupby(sorted(grammar.values, key=value, reverse=True), value))
+    return HarmonicGrammar(grammar.values) if grammar.weighted else ranked_by(grammar.values)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
 
 from otlearn.analysis.entrants import Entrant, Learners, entrants
@@ -16,7 +17,7 @@ from otlearn.analysis.runs import Experiment, Run
 from otlearn.analysis.targets import Languages, Target, targets
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, LimitError, counted, listing
-from otlearn.core.ranges import whole_number
+from otlearn.core.ranges import number, whole_number
 from otlearn.core.shown import Shown
 from otlearn.core.version import VERSION
 from otlearn.grammars.base import generator
@@ -37,7 +38,7 @@ class Rate(NamedTuple):
     """Wilson's, at 95%. Random languages are a sample, so there it counts languages and not runs."""
     median_errors: float | None
     median_tokens: float | None
-    """Up to the last error. Both medians are of the successful runs."""
+    """Both medians are up to success, over the runs that succeeded."""
     failed: Mapping[str, int]
     """The languages that it did not always learn, with the number of runs that failed, the most first."""
     options: Mapping[str, Any]
@@ -49,6 +50,8 @@ class Simulation(Shown):
 
     data: Data
     languages: tuple[str, ...]
+    sampled: bool
+    """Whether the languages are random rankings."""
     runs: int
     """For each language and learner."""
     learners: tuple[Rate, ...]
@@ -86,16 +89,16 @@ class Plan:
     ) -> None:
         generator(seed)
         self.runs = whole_number("The number of runs", runs, 1)
-        if not 0 <= data_noise < 1:
-            raise InputError(f"The noise in the data is a share of the tokens, from 0 up to 1, and not {data_noise:g}.")
+        if (data_noise := number("The share of the tokens that are noise", data_noise, 0, 1)) == 1:
+            raise InputError("The share of the tokens that are noise must be below 1.")
         self.entrants = entrants(learners, options)
         forms, self.targets = targets(
             source, languages, self.entrants, noisy=data_noise > 0, full_structure=full_structure, seed=seed
         )
-        if (total := len(self.entrants) * len(self.targets) * runs) > MAX_RUNS:
+        if (total := len(self.entrants) * len(self.targets) * self.runs) > MAX_RUNS:
             raise LimitError(f"That makes {total:,} runs, and the limit is {MAX_RUNS:,}. Split the experiment.")
         _check_suited(self.entrants, self.targets)
-        self.sampled = isinstance(languages, int)
+        self.sampled = isinstance(languages, Real)
         self.experiment = Experiment(forms.data, seed, zero_noise, data_noise, forms.by_tableau() if data_noise else [])
 
     def settings(self) -> dict[str, Any]:
@@ -107,7 +110,7 @@ class Plan:
             "tableaux": _digest(repr(tableaux).encode() + data.violations.tobytes()),
             "languages": _digest(repr(self.targets).encode()),
             "runs": self.runs,
-            "data_noise": float(experiment.data_noise),
+            "data_noise": experiment.data_noise,
             "zero_noise": experiment.zero_noise,
             "seed": int(experiment.seed),
             "version": VERSION,
@@ -139,6 +142,7 @@ class Plan:
         return Simulation(
             data=experiment.data,
             languages=tuple(target.name for target in self.targets),
+            sampled=self.sampled,
             runs=self.runs,
             learners=tuple(self._rate(entrant, rows[first::step]) for first, entrant in enumerate(self.entrants)),
             rows=rows,
@@ -156,8 +160,8 @@ class Plan:
             len(won),
             rate,
             wilson_interval(rate, len(self.targets) if self.sampled else len(rows)),
-            _median([row.updates for row in won]),
-            _median([row.last_error for row in won]),
+            _median([row.errors_to_success for row in won]),
+            _median([row.tokens_to_success for row in won]),
             dict(Counter(row.language for row in rows if not row.success).most_common()),
             entrant.options,
         )
@@ -178,7 +182,7 @@ def _check_suited(named: Iterable[Entrant], languages: Sequence[Target]) -> None
         if hidden and not LEARNERS[name].hidden:
             raise InputError(
                 f"{name} needs each winner's full structure, and learners hear only overt forms. For languages "
-                "that come from rankings, --full-structure shows it to them."
+                "that come from grammars, --full-structure shows it to them."
             )
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from otlearn.analysis.entrants import Entrant, for_all
-from otlearn.core.data import Data, Observation
+from otlearn.core.data import Data, Observation, need_data
 from otlearn.core.errors import InputError, LimitError
 from otlearn.core.names import bare, normal
+from otlearn.core.ranges import whole_number
 from otlearn.grammars.base import Grammar, generator
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.systems.forms import Form, as_forms, at
@@ -35,10 +37,12 @@ class Forms:
 
     def __init__(self, data: Data, full_structure: bool, system: System | None = None) -> None:
         self.data, self.system = data, system
+        forms = list(zip(data.tableau_of.tolist(), data.overt, strict=True))
+        # Rows that merely share a name are not parses of one form.
+        hidden = {form for form, structure in zip(forms, data.candidates, strict=True) if form[1] != structure}
         groups: dict[object, list[int]] = {}
-        for row, tableau in enumerate(data.tableau_of.tolist()):
-            hidden = not full_structure and data.overt[row] != data.candidates[row]
-            groups.setdefault((tableau, data.overt[row]) if hidden else row, []).append(row)
+        for row, form in enumerate(forms):
+            groups.setdefault(form if form in hidden and not full_structure else row, []).append(row)
         self.of_row = {row: rows for rows in map(tuple, groups.values()) for row in rows}
 
     def by_tableau(self) -> list[list[tuple[int, ...]]]:
@@ -62,7 +66,8 @@ class Forms:
         key = bare(form.input or ""), bare(form.overt)
         if key not in self._written and self.system is not None:  # It may know other spellings.
             alone = self.system.tableaux([(form.input, form.overt)])
-            key = bare(alone.inputs[0]), bare(alone.overt[alone.observations[0].rows[0]])
+            texts = alone.candidates if isinstance(alone.origin, Generated) and alone.origin.whole else alone.overt
+            key = bare(alone.inputs[0]), bare(texts[alone.observations[0].rows[0]])
         if key in self._written:
             return self._written[key].values()
         if key[0] not in map(bare, self.data.inputs):
@@ -94,10 +99,8 @@ def targets(
     """The tableaux, with no observations, and each language's observations on them."""
     given = _checked(languages) if isinstance(languages, Mapping) else {}
     if isinstance(source, System):
-        inputs = [form.input or "" for one in given.values() if isinstance(one, list) for form in one]
-        source = source.tableaux(inputs=dict.fromkeys(inputs) or None)
-    if not isinstance(source, Data):
-        raise InputError("simulate() takes a System, or Data from read() or from_rows().")
+        source = source.tableaux(inputs=inputs_of(source, given))
+    need_data(source, "simulate")
     origin = source.origin if isinstance(source.origin, Generated) else None
     system = origin.system if origin else None
     data = source
@@ -107,13 +110,32 @@ def targets(
         data = for_all(data.complete() if noisy else data, named)
         forms = Forms(replace(data, observations=(), ratings=()), full_structure)
         return forms, [_categorical(data, Target("data", data.observations))]
+    summed = any(map(_sums_marks, given.values()))
     given = given or _generated(data, system, languages, seed)
     if origin and data.contenders_only:
-        given = {name: _spoken(data, language, full_structure) for name, language in given.items()}
-        data = _with_parses(data, origin, given.values())
-    data = replace(for_all(data.complete() if noisy else data, named), observations=(), ratings=(), proportions=False)
+        rivals = data.complete() if summed else data
+        data = _with_parses(data, origin, [_spoken(rivals, language) for language in given.values()])
+    data = for_all(data.complete() if noisy or summed else data, named)
+    data = replace(data, observations=(), ratings=(), proportions=False)
     forms = Forms(data, full_structure, system)
     return forms, [_categorical(data, Target(name, forms.observations(language))) for name, language in given.items()]
+
+
+def inputs_of(system: System, languages: Languages) -> list[str] | None:
+    """The inputs of the languages that are given as forms, if there are any."""
+    inputs: dict[str, None] = {}
+    for language in languages.values() if isinstance(languages, Mapping) else ():
+        for form in () if isinstance(language, Grammar) else as_forms(language):
+            with at(form.place):
+                inputs[system.known_input(form.input or "")] = None
+    return list(inputs) or None
+
+
+def _sums_marks(language: _Given) -> bool:
+    """Whether it adds up the marks of several constraints, so that its winners need not be contenders."""
+    if isinstance(language, Hierarchy):
+        return any(len(stratum) > 1 for stratum in language.strata)
+    return isinstance(language, Grammar) and language.weighted
 
 
 def _checked(languages: Mapping[str, Any]) -> dict[str, _Given]:
@@ -146,10 +168,10 @@ def _generated(data: Data, system: System | None, languages: Languages, seed: in
 
         grammars = [language.grammar for language in typology(data).languages]
         _check_count(len(grammars))
-    elif isinstance(languages, int):
-        _check_count(languages)
+    elif isinstance(languages, Real):
+        _check_count(count := whole_number("The number of languages", languages, 0))
         random = generator(seed)
-        grammars = [_random_ranking(data, random) for _ in range(languages)]
+        grammars = [_random_ranking(data, random) for _ in range(count)]
     else:
         raise InputError(
             "Say which languages to learn: --languages typology, a number of random rankings, or a file with the "
@@ -173,14 +195,13 @@ def _winners(data: Data, grammar: Grammar) -> list[int]:
     return np.flatnonzero(grammar.probabilities(data)).tolist()
 
 
-def _spoken(data: Data, language: _Given, full_structure: bool) -> list[Form]:
+def _spoken(data: Data, language: _Given) -> list[Form]:
     if not isinstance(language, Grammar):
         return language
-    texts = data.candidates if full_structure else data.overt
-    return list(dict.fromkeys(Form(data.inputs[data.tableau_of[row]], texts[row]) for row in _winners(data, language)))
+    return [Form(data.inputs[data.tableau_of[row]], data.overt[row]) for row in _winners(data, language)]
 
 
-def _with_parses(data: Data, origin: Generated, languages: Iterable[Any]) -> Data:
+def _with_parses(data: Data, origin: Generated, languages: Iterable[list[Form]]) -> Data:
     """An infinite GEN's tableaux again, now with the best parses of every form that will be heard."""
     forms = {(form.input, form.overt): form for language in languages for form in language}
     wider = origin.system.tableaux(forms.values(), inputs=data.inputs, max_insertions=origin.max_insertions)

@@ -4,10 +4,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from otlearn.analysis.targets import inputs_of
 from otlearn.cli.options import DEFAULTS, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
-from otlearn.formats.experiment import simulate
+from otlearn.core.data import Data
+from otlearn.formats.experiment import loaded, simulate
 from otlearn.grammars.base import DEFAULT_SEED
 
 
@@ -39,12 +41,17 @@ def run(
 ) -> int:
     """Run learners on many languages, and count their successes."""
     opened = reading.open(source)
-    # Left as it is, a system takes its inputs from the file of languages.
-    tableaux = opened if reading == AS_IS and options.priors is None else reading.tableaux(opened)
+    given = loaded(int(languages) if languages and languages.isdecimal() and len(languages) < 20 else languages)
+    if not isinstance(opened, Data) and (reading.data, reading.inputs, reading.max_length) == (None, None, None):
+        tableaux = reading.prepare(
+            opened.tableaux(inputs=inputs_of(opened, given), max_insertions=reading.max_insertions)
+        )
+    else:
+        tableaux = reading.tableaux(opened)
     simulation = simulate(
         tableaux,
         parts(learner),
-        languages=int(languages) if languages and languages.isdecimal() and len(languages) < 20 else languages,
+        languages=given,
         runs=runs,
         data_noise=data_noise,
         zero_noise=zero_noise,

@@ -1,6 +1,7 @@
 """`simulate`: an experiment together with its files, the languages that it reads and the runs that it saves."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 from otlearn.analysis.entrants import Learners
@@ -35,13 +36,11 @@ def simulate(
     (input, overt) pairs; by default the source's own. `save` names a CSV file that gets each run as it
     finishes, and from which the same call resumes.
     """
-    if isinstance(languages, os.PathLike) or (isinstance(languages, str) and languages != "typology"):
-        languages = read_languages(languages)
     plan = Plan(
         source,
         learners,
         options,
-        languages=languages,
+        languages=loaded(languages),
         runs=runs,
         data_noise=data_noise,
         zero_noise=zero_noise,
@@ -53,9 +52,22 @@ def simulate(
     journal = Journal(save, plan.settings())
     done = journal.read()
     journal.write(done)  # This drops a line that a kill cut short.
+    own = [entrant.label for entrant in plan.entrants if not isinstance(entrant.learner, str)]
+    doubts = [_reused(label, save) for label in own if any(run.learner == label for run in done)]
     for run in plan.remaining(done, jobs=jobs, scheduler=scheduler):
         journal.append(run)
         done.append(run)
     result = plan.result(done)
     journal.write(result.rows)
-    return result
+    return replace(result, warnings=(*result.warnings, *doubts))
+
+
+def loaded(languages: Languages | PathLike) -> Languages:
+    """The languages of a file, or those that were given in another way."""
+    if isinstance(languages, os.PathLike) or (isinstance(languages, str) and languages != "typology"):
+        return read_languages(languages)
+    return languages
+
+
+def _reused(label: str, path: PathLike) -> str:
+    return f"Runs of {label} were taken from {path}. If its code has changed since, name another file."

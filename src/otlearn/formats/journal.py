@@ -37,7 +37,7 @@ class Journal:
             raise InputError(f"{self.path}, row {reader.line_num}: this is not a run. Delete the row.") from None
 
     def _run(self, learner: str, language: str, *cells: str) -> Run:
-        run, seed, success, accuracy, updates, tokens, last_error, settings = cells
+        run, seed, success, accuracy, *counted, settings = cells
         if settings != self.settings:
             old, new = json.loads(settings), json.loads(self.settings)
             changed = [f"{key} (then {old.get(key)}, now {new.get(key)})" for key in new if old.get(key) != new[key]]
@@ -45,7 +45,7 @@ class Journal:
                 f"{self.path} holds an experiment with other settings: {listing(changed)}. Repeat those to resume "
                 "it, or name another file."
             )
-        counts = [int(cell) if cell else None for cell in (updates, tokens, last_error)]
+        counts = [int(cell) if cell else None for cell in counted]
         return Run(
             unguard(learner), unguard(language), int(run), int(seed), bool(int(success)), float(accuracy), *counts
         )

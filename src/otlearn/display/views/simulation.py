@@ -7,6 +7,9 @@ from otlearn.analysis.simulate import Rate, Simulation
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import SHOWN, Block, Bullets, Cell, Heading, Paragraph, Table, number
 
+_FIXED = "The intervals cover the chance in the runs, on these languages. They say nothing of other languages."
+_SAMPLED = "The intervals are for random rankings at large, and so count each language once."
+
 
 def blocks(result: Simulation, full: bool) -> list[Block]:
     data = result.data
@@ -21,9 +24,10 @@ def blocks(result: Simulation, full: bool) -> list[Block]:
         Paragraph(f"{data.source}{': ' * bool(data.source)}{data.size()}."),
         Paragraph(f"{design} A run succeeds if every attested form {criterion}."),
         _rates(result),
+        Paragraph(_SAMPLED if result.sampled else _FIXED),
     ]
     if any(one.median_errors is not None or one.median_tokens is not None for one in result.learners):
-        shown.append(Paragraph("Errors, and tokens up to the last error, are medians over the runs that succeeded."))
+        shown.append(Paragraph("Errors and tokens, up to success, are medians over the runs that succeeded."))
     if failures := [_failures(one, result.runs, full) for one in result.learners if one.failed]:
         shown.append(Bullets(failures))
     return [*shown, Paragraph(f"Seed {result.seed}.")]
@@ -63,6 +67,7 @@ def table(result: Simulation) -> Table:
 def record(result: Simulation) -> dict[str, Any]:
     return {
         "languages": len(result.languages),
+        "sampled": result.sampled,
         "runs": result.runs,
         "successes": result.successes,
         "learners": [one._asdict() for one in result.learners],
