@@ -27,6 +27,7 @@ def run(
     output: Output = PLAIN,
 ) -> int:
     """Find the grammar, or the reason why there is none."""
+    reading.protect(source, save)
     opened = reading.open(source)
     traced = {"trace": True} if trace else {}
     learner = learner or ("edcd" if trace else None)
