@@ -79,3 +79,12 @@ def test_a_frequency_column_is_never_passed_over(file):
     assert read_columns(file("overt,Tokens\npa,7\n"), ["overt"], ["frequency"])[0].frequency() == 7
     with pytest.raises(ot.InputError, match=r"column 2: unknown heading 'freqency'. Did you mean 'frequency'"):
         read_columns(file("overt,freqency\npa,7\n"), ["overt"], ["frequency"])
+
+
+@pytest.mark.parametrize("heading", ["sigma^2", "Sigma squared", "σ²", "variance"])
+def test_a_variance_is_not_taken_for_sigma(file, heading):
+    data = ot.example("cv-l1")
+    path = file(f"name,mu,{heading}\nOnset,0,8\n")
+    with pytest.raises(ot.InputError, match="would be read as sigma"):
+        read_priors(path, data)
+    assert read_priors(path, data, convention="grammar-tool") == {"Onset": (0, 2)}

@@ -67,6 +67,7 @@ HOMEWORK = {
     "inputs above a blank corner": HANDS_FIRST.replace("/,", "/\n,"),
     "otsoft, with inputs on rows of their own": ",,,*Coda,Max\n/pat/\n,pat,1,1\n,pé,,,1\n/ak/\n,ak,,2\n,a,1,,1\n",
     "inputs below": "Input,*Coda,Max\n" + PAPER.replace(",*Coda,Max", ""),
+    "names retyped": PAPER.replace("/ak/,*Coda,Max", "/ak/,* coda,MAX"),
     "ticks": PAPER.replace(",,", ",✓,"),
     "with W and L": PAPER.replace("pé,,*!", "pé,L,*!W").replace("*!*", "2 W,L"),
     "comments": PAPER.replace("Max\n", "Max,Comments\n").replace("*!\n", "*!,deletes\n"),

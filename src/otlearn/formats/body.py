@@ -20,6 +20,10 @@ _POINTED = re.compile(rf"(\(?[a-z][.)] ?)?{POINTER} ?(.+)|(.+?) ?[☜👈]\ufe0f
 _WRONGLY_LOSES = re.compile("[☹🙁😞💣]")
 
 
+def _folded(name: str) -> str:
+    return name.casefold().replace(" ", "")
+
+
 class Body:
     """A table's candidates in the order of its rows. An input is empty where its cell was."""
 
@@ -35,6 +39,7 @@ class Body:
         self.warnings: list[str] = []
         self._marks = array("d")
         self._columns = list(layout.names)
+        self._spelt = {form(name): name for form in (_folded, str) for name in layout.names.values()}
         measures = [self.roles[name] for name in ("frequency", "rating") if name in self.roles]
         self._numerals = Numerals(sheet, [*measures, *self._columns])
         self._frequencies: dict[str, float] = {}
@@ -120,12 +125,16 @@ class Body:
     def _is_header(self, place: int, headings: dict[str, int]) -> bool:
         """Whether a row names constraints. If so, they are read in its order from here on."""
         names = list(self.layout.names.values())
-        found = {heading for heading, column in headings.items() if column not in self.roles.values()}
-        if found == set(names):
-            self._columns = [headings[name] for name in names]
+        found = {
+            self._spelt.get(heading) or self._spelt.get(_folded(heading), heading): column
+            for heading, column in headings.items()
+            if column not in self.roles.values()
+        }
+        if found.keys() == set(names):
+            self._columns = [found[name] for name in names]
             return True
         if any(name in found and not is_value(name) for name in names):
-            lacks, adds = [name for name in names if name not in found], sorted(found - set(names))
+            lacks, adds = [name for name in names if name not in found], sorted(found.keys() - set(names))
             changes = [f"{verb} {listing(some)}" for verb, some in (("lacks", lacks), ("adds", adds)) if some]
             raise InputError(
                 f"{self.sheet.where(place)}: this header's constraints differ from the first header's: it "

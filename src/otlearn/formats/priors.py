@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import islice
 
 from otlearn.core.errors import InputError, choose
 from otlearn.core.names import HasNames
@@ -12,6 +13,7 @@ from otlearn.formats.numerals import is_value
 from otlearn.formats.sheet import Sheet, placed, trimmed
 
 _HEADINGS = {"mean": r"(?:mu|mean|μ)\b", "width": r"sigma|width|σ|sd\b"}
+_SQUARED = re.compile(r"(?i)(?:sigma|σ)[ _.^*]*(?:2|²|sq|squared?)|var(?:iance)?")
 
 
 def read_priors(path: PathLike, data: HasNames, *, convention: str = "maxent.ot") -> dict[str, tuple[float, float]]:
@@ -22,8 +24,15 @@ def read_priors(path: PathLike, data: HasNames, *, convention: str = "maxent.ot"
     """
     choose("prior convention", convention, ("maxent.ot", "grammar-tool"))
     sheet = read_sheet(path)
+    found = _records(sheet, data.names.constraints)
+    above = [cell for row in islice(sheet.rows(), found[0].row) for cell in trimmed(row)]
+    if convention == "maxent.ot" and (squared := next(filter(_SQUARED.fullmatch, above), "")):
+        raise InputError(
+            f"{sheet.name}: the widths are headed {squared}, but would be read as sigma. Give sigma itself or, for "
+            "the MaxEnt Grammar Tool's file, add --prior-convention grammar-tool."
+        )
     priors = {}
-    for record in _records(sheet, data.names.constraints):
+    for record in found:
         with placed(record.where("name")):
             name = data.names.constraints[data.names.index(record["name"])]
         mean = record.number("mean")
