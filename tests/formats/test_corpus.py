@@ -87,5 +87,5 @@ def test_side_files(corpus):
 )
 def test_round_trip(corpus, content, tmp_path, pattern, format):
     data = ot.read(corpus(pattern))
-    ot.write(data, tmp_path / "out.txt", format=format)
+    ot.write(data, tmp_path / "out.txt", to=format)
     assert content(ot.read(tmp_path / "out.txt")) == content(data)

@@ -36,7 +36,7 @@ JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["A", "B", "", " A"]), inner),
     max_leaves=6,
 )
-FIELDS = ["values", "strata", "names", "dominations", "noise", "intercepts", "negative_weights", "model"]
+FIELDS = ["values", "strata", "constraints", "dominations", "noise", "intercepts", "negative_weights", "model"]
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_edited_praat_files(path, edits):
 
 @given(st.sampled_from(list(MODELS)), st.dictionaries(st.sampled_from(FIELDS), JSON, max_size=2))
 def test_saved_grammars(path, model, fields):
-    whole = {"ot": {"strata": [["A"], ["B"]]}, "partial-order": {"names": ["A", "B"]}}
+    whole = {"ot": {"strata": [["A"], ["B"]]}, "partial-order": {"constraints": ["A", "B"]}}
     saved = {"format_version": 1, "model": model} | whole.get(model, {"values": {"A": 1, "B": 2}}) | fields
     path.write_text(json.dumps(saved))
     check(ot.read_grammar, path)

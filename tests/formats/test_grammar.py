@@ -69,7 +69,7 @@ def test_what_learn_saves_eval_opens(cli, tmp_path):
         ('1, "model": "stochastic-ot", "values": {"A": 1}, "noise": -2', "noise"),
         ('1, "model": "ot", "strata": [["A"], ["A"]]', "A twice"),
         ('1, "model": "ot", "strata": "A"', "list of lists"),
-        ('1, "model": "partial-order", "names": ["A", "B"], "dominations": [["A", "B"], ["B", "A"]]', "cycle"),
+        ('1, "model": "partial-order", "constraints": ["A", "B"], "dominations": [["A", "B"], ["B", "A"]]', "cycle"),
         ("1,\n,", "line 2, column 1"),
         pytest.param("[" * 100_000, "nested", id="deep"),
     ],

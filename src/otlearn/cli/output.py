@@ -32,7 +32,7 @@ class Output:
         if format == "text" and sys.stdout.isatty():
             written = text.write(view.blocks(result, self.all), shutil.get_terminal_size().columns)
         else:
-            written = render(result, format, full=self.all)
+            written = render(result, format, all=self.all)
         warn(result)
         sys.stdout.write(written)
 

@@ -55,7 +55,7 @@ def run(
         if fit.grammar is None:
             print("There is no grammar to draw.")
             return 1
-        plot.plot(fit, output, kind=figure)
+        plot.plot(fit, output, figure=figure)
         succeeded = fit.succeeded
     else:
         flags = _flags({"learner": learner, "seed": seed, **vars(options), **vars(reading)})

@@ -22,10 +22,10 @@ KINDS = ("hasse", "values", "weights", "fit", "learning")
 FORMATS = ("svg", "pdf", "png", "dot")
 
 
-def plot(result: object, path: PathLike, *, kind: str | None = None) -> None:
+def plot(result: object, path: PathLike, *, figure: str | None = None) -> None:
     """Draw a fit, a grammar or some arguments in a file whose name ends in .svg, .pdf, .png or .dot.
 
-    The kinds are hasse, values (ranking values), weights, fit (observed against predicted) and learning. By
+    The figures are hasse, values (ranking values), weights, fit (observed against predicted) and learning. By
     default it is whichever of the first three shows the grammar. Only a Hasse diagram can be DOT.
     """
     format = Path(path).suffix.lower().removeprefix(".")
@@ -33,7 +33,7 @@ def plot(result: object, path: PathLike, *, kind: str | None = None) -> None:
         raise InputError(f"{path}: a figure's name must end in .svg, .pdf, .png or .dot.")
     if not (possible := kinds(result)):
         raise InputError("There is nothing to draw: a figure needs a grammar, a fit that found one, or arguments.")
-    kind = choose("figure", kind or possible[0], KINDS)
+    kind = choose("figure", figure or possible[0], KINDS)
     if kind not in possible:
         hint = " Learning curves come from the learners gla and noisy-hg." * (kind == "learning")
         raise InputError(f"This result has no '{kind}' figure, only {listing(possible)}.{hint}")
@@ -73,7 +73,8 @@ def _diagram(result: Any) -> str:
     if isinstance(result, RankingFit) and (explained := result.explained):
         result = arguments(explained)
     if isinstance(result, Arguments):
-        return hasse.dot(result.data.constraints, result.basis, ["The data may prove more."] * (not result.complete))
+        notes = [] if result.complete else ["Some lines may be redundant."]
+        return hasse.dot(result.data.constraints, result.basis, notes)
     grammar = _grammar(result)
     if isinstance(grammar, Hierarchy):
         strata = pairwise(filter(None, grammar.strata))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from otlearn.analysis.arguments import MAX_STEPS, arguments
-from otlearn.core.data import Data
+from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError, LimitError
 from otlearn.core.forest import forest
 from otlearn.core.version import VERSION
@@ -37,8 +37,7 @@ def report(
 
     The learner and its options are as for `learn`. Data with no observations gets its typology, and no fit.
     """
-    if not isinstance(data, Data):
-        raise InputError("report() takes Data: from read(), from_rows() or a system's tableaux().")
+    need_data(data, "report")
     given = {**({"learner": learner} if learner else {}), "seed": seed, **options}
     call = f"otlearn.report(data, {Path(path).name!r}, {', '.join(f'{key}={value!r}' for key, value in given.items())})"
     page, fit = compose(data, call, learner, seed, options)

@@ -30,7 +30,7 @@ def _is_numbers(value: object) -> bool:
 
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "strata": ("a list of lists of names", lambda value: isinstance(value, list) and all(map(_is_names, value))),
-    "names": ("a list of names", _is_names),
+    "constraints": ("a list of names", _is_names),
     "dominations": (
         "a list of [higher, lower] names",
         lambda value: isinstance(value, list) and all(_is_names(pair) and len(pair) == 2 for pair in value),
@@ -100,7 +100,8 @@ def _grammar(saved: Any) -> Grammar:
             raise InputError(f"'{key}' must be {_FIELDS[key][0]}.")
     if missing := [key for key, required in known.items() if required and key not in saved]:
         raise InputError(f"a grammar of the model {name} needs {listing(missing)}.")
-    check_size(0, len(saved.get("values") or saved.get("names") or [n for s in saved.get("strata", ()) for n in s]))
+    ranked = [name for stratum in saved.get("strata", ()) for name in stratum]
+    check_size(0, len(saved.get("values") or saved.get("constraints") or ranked))
     grammar: Grammar = model(**saved)
     if not grammar.constraints:
         raise InputError("the grammar has no constraints.")

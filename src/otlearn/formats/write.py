@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from otlearn.core.data import Data
+from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError, choose
 from otlearn.core.names import normal
 from otlearn.formats.apriori import apriori_rows
@@ -27,15 +27,16 @@ _BY_SUFFIX = dict.fromkeys((".csv", ".tsv", ".txt"), "otlearn")
 _BY_SUFFIX |= dict.fromkeys((".otgrammar", ".collection", ".praat"), "praat")
 
 
-def write(data: Data, path: PathLike, *, format: str | None = None, grammar: Grammar | None = None) -> list[Path]:
+def write(data: Data, path: PathLike, *, to: str | None = None, grammar: Grammar | None = None) -> list[Path]:
     """Write tableaux as `otlearn`, `otsoft` or `praat`, and return the files written.
 
-    With no format the name decides: .csv, .tsv or .txt for our table, .OTGrammar or .Collection for Praat. Beside
+    Without `to` the name decides: .csv, .tsv or .txt for our table, .OTGrammar or .Collection for Praat. Beside
     a table, a priori rankings go in a second file, whose name ends in `APriori.txt`. Praat's format also takes a
     grammar's values. What a format cannot hold is refused.
     """
+    need_data(data, "write")
     target = Path(path)
-    format = _format(target, format)
+    format = _format(target, to)
     if grammar is not None and format != "praat":
         raise InputError(f"{path}: only Praat's format holds a grammar with its tableaux.")
     with placed(f"{path}: cannot write this in {_FORMATS[format]}"):
