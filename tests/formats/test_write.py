@@ -26,7 +26,7 @@ def awkward_data():
 @pytest.mark.parametrize(("name", "format"), TARGETS)
 def test_awkward_names_and_a_priori_rankings_survive_a_round_trip(tmp_path, content, name, format):
     data = awkward_data()
-    main, *beside = ot.write(data, tmp_path / name, format=format)
+    main, *beside = ot.write(data, tmp_path / name, to=format)
     back = add_apriori(ot.read(main), *beside) if beside else ot.read(main)
     assert (content(back), set(back.apriori), back.warnings) == (content(data), set(data.apriori), ())
 
@@ -80,7 +80,7 @@ TWO = make_data([[[0], [1]]] * 2, [0, 3], overt=tuple("xxxx"))
 )
 def test_what_a_format_cannot_hold_is_refused_and_nothing_is_written(tmp_path, data, format, message):
     with pytest.raises(ot.InputError, match=message):
-        ot.write(data, tmp_path / "a.txt", format=format)
+        ot.write(data, tmp_path / "a.txt", to=format)
     assert not list(tmp_path.iterdir())
 
 
@@ -142,3 +142,10 @@ def test_praat_keeps_awkward_names_and_learns_from_our_distributions(praat, tmp_
     (path,) = ot.write(hidden, tmp_path / "b.Collection")
     learn = 'selectObject: both#\nLearn from partial outputs: 1, 2, "Symmetric all", 1, 1000, 0.1, 1, 0, "yes", 1, 0\n'
     assert in_praat(praat, path, learn + "selectObject: both# [1]\nw = Get winner: 1\nwriteInfo: w") == ["1"]
+
+
+def test_no_command_writes_over_its_source(file, cli):
+    path = file(text := "input,candidate,frequency,A,notes\na,b,1,0,mine\n", "a.csv")
+    for command, flag in (("convert", "-o"), ("learn", "--save")):
+        ran = cli(command, path, flag, path.parent / "." / path.name)
+        assert (ran.status, "the data is read from this file" in ran.err, path.read_text()) == (2, True, text)

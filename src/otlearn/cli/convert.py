@@ -22,6 +22,7 @@ def run(
     reading: Reading = AS_IS,
 ) -> int:
     """Write the tableaux for otlearn, OTSoft or Praat."""
+    reading.protect(source, out)
     data = reading.load(source)
     learned = None if grammar is None else ot.read_grammar(grammar)
     if reading.max_insertions is not None or (learned is not None and learned.weighted):
@@ -29,7 +30,7 @@ def run(
     if data.contenders_only:
         doubt = "The file lists only contenders, too few for weights. With --max-insertions it lists every candidate."
         data = replace(data, warnings=(*data.warnings, doubt))
-    main, *beside = ot.write(data, out, format=to, grammar=learned)
+    main, *beside = ot.write(data, out, to=to, grammar=learned)
     warn(data)
     print(f"Wrote {main}: {data.size()}.")
     for file in beside:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 import otlearn as ot
+from otlearn.cli.options import parts
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 
@@ -23,15 +24,15 @@ Source = Annotated[
         name="SOURCE",
     ),
 ]
+Sheet = Annotated[str | None, Parameter(help="The sheet to read from a workbook.")]
+Objects = Annotated[str | None, Parameter(help="The objects to take from a Praat collection, by name or number: a,b.")]
 
 
 @Parameter(name="*", group="Data")
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    sheet: Annotated[str | None, Parameter(help="The sheet to read from a workbook.")] = None
-    objects: Annotated[
-        str | None, Parameter(help="The objects to take from a Praat collection, by name or number: a,b.")
-    ] = None
+    sheet: Sheet = None
+    objects: Objects = None
     apriori: Annotated[
         str | None, Parameter(help='A priori rankings: an OTSoft file, or chains such as "A >> B; C >> D".')
     ] = None
@@ -56,11 +57,19 @@ class Reading:
         """The tableaux or the system that SOURCE names, as it is."""
         name = source[0]
         if not (name.startswith("example:") or name.lower().endswith(".toml")):
-            objects = [part.strip() for part in self.objects.split(",")] if self.objects else ()
-            return ot.read(*source, sheet=self.sheet, objects=objects)
+            return ot.read(*source, sheet=self.sheet, objects=parts(self.objects or ""))
         if len(source) > 1:
             raise InputError(f"{name} takes no second file. Give a system's observations with --data.")
+        if self.sheet is not None or self.objects is not None:
+            raise InputError(f"--sheet is for a workbook and --objects for a Praat collection, and {name} is neither.")
         return ot.example(name.removeprefix("example:")) if name.startswith("example:") else ot.read_system(name)
+
+    def protect(self, source: list[str], target: str | None) -> None:
+        """Refuse to write over a file that the data comes from."""
+        if target is not None and os.path.isfile(target):
+            for given in (*source, self.data, self.apriori):
+                if given and os.path.exists(given) and os.path.samefile(given, target):
+                    raise InputError(f"{target}: the data is read from this file. Give another name to write to.")
 
     def load(self, source: list[str]) -> Data:
         """The tableaux that SOURCE and these options describe."""
@@ -100,7 +109,7 @@ class Reading:
             return opened
         return opened.tableaux(
             self.forms(),
-            inputs=[part.strip() for part in self.inputs.split(",")] if self.inputs else None,
+            inputs=parts(self.inputs) if self.inputs else None,
             max_length=self.max_length,
             max_insertions=self.max_insertions,
         )
