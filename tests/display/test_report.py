@@ -203,3 +203,9 @@ def test_a_conflict_is_reported_with_exit_status_1(cli, tmp_path):
     assert ran.status == 1
     assert "No ranking works" in ran.out
     assert "The conflict" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_paradigms_are_refused_with_the_command_that_takes_them(cli, tmp_path):
+    (words := tmp_path / "words.csv").write_text("morphemes,overt\nday,tak\nday+PL,taga\n")
+    ran = cli("report", "example:devoicing", "--data", words, "-o", tmp_path / "page.html")
+    assert (ran.status, "otlearn learn" in ran.err, (tmp_path / "page.html").exists()) == (2, True, False)

@@ -58,7 +58,13 @@ def test_control_characters_and_markup_stay_text():
 def test_a_long_file_is_cut_short_with_wrong_winners_first():
     data = make_data([[[0], [1]]] * 20, [0, 39])
     prediction = ot.Hierarchy(["C0"]).predict(data)
-    short, full = ot.render(prediction), ot.render(prediction, full=True)
+    short, full = ot.render(prediction), ot.render(prediction, all=True)
     assert (short.count("☞ c"), full.count("☞ c")) == (12, 20)
     assert "✓ c39" in short
     assert "12 of 20 tableaux shown" in short
+
+
+def test_an_attested_form_that_only_ties_is_not_counted_as_a_plain_success(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_text("input,candidate,frequency,A,B\na,x,1,0,1\n,y,0,1,0\nb,x,1\n,y,0,1\n")
+    assert "2 of 2 attested forms, but 1 only in a tie" in cli("eval", path, "--ranking", "{A, B}").out
+    assert "2 of 2 attested forms." in cli("eval", path, "--ranking", "A >> B").out

@@ -32,7 +32,8 @@ def fit_finding(fit: Fit, proven: Arguments | None) -> str:
     record = view.record(fit)
     if entry.model == "linear-ot":
         share = "" if record["r_squared"] is None else f"explain {record['r_squared']:.1%} of the variance and "
-        return f"Weighted violations {share}miss the ratings by {record['rmse']:.3g} (root mean square).{_top(fit)}"
+        error = round(record["rmse"], 9)
+        return f"Weighted violations {share}miss the ratings by {error:.3g} (root mean square).{_top(fit)}"
     worst = max(
         record["forms"], key=lambda form: (round(abs(form["observed"] - form["predicted"]), 6), form["observed"])
     )
@@ -63,7 +64,7 @@ def _proven(fit: Fit, proven: Arguments | None) -> str:
     if proven is None:
         return ""
     given = "Given the parses that the learner chose, it" if fit.data.has_hidden_structure else "It"
-    count = f"{'' if proven.complete else 'at least '}{counted(len(proven.basis), 'ranking argument')}"
+    count = f"{'' if proven.complete else 'at most '}{counted(len(proven.basis), 'ranking argument')}"
     said = f" {given} yields {count if proven.basis else 'no ranking argument'}"
     if proven.needed:
         needed, every = len(proven.needed), len(fit.data.constraints)

@@ -23,7 +23,7 @@ def fragment(blocks: Sequence[Block]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape(printable(text))
+    return escape(printable(text).replace(" >> ", " ≫ "))
 
 
 def _block(block: Block) -> str:

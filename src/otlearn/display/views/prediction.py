@@ -1,5 +1,6 @@
 """What a grammar makes of some tableaux."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,22 @@ def blocks(prediction: Prediction, full: bool) -> list[Block]:
     data, grammar, chances = prediction.data, prediction.grammar, prediction.probabilities
     result = [*view.blocks(grammar)]
     if data.observations and isinstance(grammar, Hierarchy | HarmonicGrammar):
-        right = np.count_nonzero(observation_probabilities(data, chances))
-        result.append(Paragraph(f"It produces {right:,} of {counted(len(data.observations), 'attested form')}."))
+        result.append(_produced(prediction))
     elif data.observations:
         sampled = prediction.standard_errors is not None
         result += [*frequency_blocks(data, chances, log_likelihood(data, chances), full, sampled), Heading("Tableaux")]
     return result + tableau_blocks(prediction, full)
+
+
+def _produced(prediction: Prediction) -> Paragraph:
+    """How many attested forms win, and how many of those share the win with an unattested form."""
+    data, chances = prediction.data, prediction.probabilities
+    attested = {row for seen in data.observations for row in seen.rows}
+    stray = {data.tableau_of[row] for row in np.flatnonzero(chances).tolist() if row not in attested}
+    right = list(compress(data.observations, observation_probabilities(data, chances)))
+    tied = sum(all(data.tableau_of[row] in stray for row in seen.rows if chances[row]) for seen in right)
+    but = f", but {tied:,} only in a tie with an unattested form" if tied else ""
+    return Paragraph(f"It produces {len(right):,} of {counted(len(data.observations), 'attested form')}{but}.")
 
 
 def tableau_blocks(prediction: Prediction, full: bool) -> list[Block]:
