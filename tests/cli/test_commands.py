@@ -100,6 +100,11 @@ def test_a_closed_pipe_prints_nothing():
     assert (ran.returncode != 0, ran.stderr) == (True, b"")
 
 
+def test_closed_output_is_named():
+    ran = subprocess.run([*OTLEARN, "examples"], preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE)
+    assert (ran.returncode, ran.stderr) == (2, b"otlearn: Cannot write: standard output is closed.\n")
+
+
 @pytest.mark.parametrize(
     ("failure", "status"), [(OSError(errno.ENOSPC, "No space left on device"), 2), (KeyboardInterrupt(), 130)]
 )

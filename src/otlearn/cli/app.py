@@ -7,8 +7,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from cyclopts import App, CycloptsError, Parameter
-
 from otlearn.core.errors import InputError
 from otlearn.core.version import VERSION
 
@@ -27,8 +25,10 @@ COMMANDS = (
 )
 
 
-def build(commands: Sequence[str]) -> App:
-    """The command line with just these commands: importing the others would slow small jobs."""
+def _dispatch(arguments: Sequence[str]) -> int:
+    """Import only the command that is named, and only now that Ctrl-C is being caught."""
+    from cyclopts import App, CycloptsError, Parameter
+
     app = App(
         name="otlearn",
         help="Optimality Theory: find the grammar, explain it, and test it on unseen data.",
@@ -38,19 +38,21 @@ def build(commands: Sequence[str]) -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for place, name in enumerate(commands):
+    for place, name in enumerate([name for name in arguments[:1] if name in COMMANDS] or COMMANDS):
         app.command(import_module(f"otlearn.cli.{name}").run, name=name, sort_key=place)
-    return app
+    try:
+        return int(app(list(arguments), exit_on_error=False, print_error=False, verbose=False) or 0)
+    except CycloptsError as error:
+        raise InputError(str(error)) from None
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        app = build([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
-        status = app(list(arguments), exit_on_error=False, print_error=False, verbose=False)
+        status = _dispatch(arguments)
         sys.stdout.flush()
-        return int(status or 0)
-    except (InputError, CycloptsError) as error:
+        return status
+    except InputError as error:
         return _fail(str(error), 2)
     except MemoryError:
         return _fail("There is not enough memory for this job.", 2)
@@ -71,6 +73,8 @@ def _fail(message: str, status: int) -> int:
 
 def main() -> None:
     """Run the process's command line. Output is UTF-8 everywhere: no code page holds IPA."""
+    if sys.stdout is None:
+        sys.exit(_fail("Cannot write: standard output is closed.", 2))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -24,11 +24,8 @@ def number(what: str, value: Any, least: float, most: float) -> float:
 
 
 def _within(value: Any, least: float, most: float) -> bool:
-    return (
-        isinstance(value, int | float | np.integer | np.floating)
-        and not isinstance(value, bool)
-        and least <= value <= most
-    )
+    numeric = isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+    return numeric and least <= value <= most
 
 
 def _shown(value: Any) -> str:
