@@ -124,3 +124,16 @@ def test_damaged_workbooks_and_other_archives_are_refused(tmp_path, file):
     for path, cause in ((document, "a document"), (cut, "damaged"), (old, "cannot read it as a workbook")):
         with pytest.raises(ot.InputError, match=cause):
             ot.read(path)
+
+
+def test_merged_marks_count_for_each_row_and_are_refused_across_columns(tmp_path):
+    def merged(cells):
+        book = openpyxl.load_workbook(path := xlsx(tmp_path, {"data": ROWS}))
+        book.active.merge_cells("A2:A3")
+        book.active.merge_cells(cells)
+        book.save(path)
+        return ot.read(path)
+
+    assert merged("D2:D3").violations.tolist() == [[1.234, 0], [1.234, 2]]
+    with pytest.raises(ot.InputError, match="a merged cell"):
+        merged("D2:E2")

@@ -1,6 +1,7 @@
 """Workbooks: .xlsx, .xls and .ods."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,7 @@ from otlearn.core.errors import InputError, choose, listing
 from otlearn.formats.sheet import Sheet, as_cell
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MARKS = re.compile(r"[-\d.,*! ]+")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -39,6 +41,7 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
                 filled.append(title)
                 if not values or len(values[0]) < 3 <= sheet.width:
                     chosen, values = title, sheet.to_python(skip_empty_area=False)
+                    _spread_merged(values, sheet.merged_cell_ranges or [])
         if values and content.startswith(_OLE):
             _show_xls_errors(content, chosen, values)
     others = [title for title in filled if title != chosen]
@@ -49,6 +52,20 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
         lambda: (list(map(as_cell, row)) for row in values),
         choice=f"For {listing(others, 'or')}, name it with --sheet." if others else "",
     )
+
+
+def _spread_merged(values: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """Only the first of some merged cells holds their marks, and the rest would be read as no violations.
+
+    Marks hold for each row that they span. Across columns, it is unclear whose they are. The first two columns
+    hold names.
+    """
+    for (top, left), (bottom, right) in ranges:
+        if top < len(values) and 2 <= left < len(values[top]) and _MARKS.fullmatch(str(values[top][left])):
+            for row in values[top : bottom + 1]:
+                row[left] = values[top][left]
+                for column in range(left + 1, min(right + 1, len(row))):
+                    row[column] = "a merged cell"
 
 
 def _show_xls_errors(content: bytes, title: str, values: list[list[Any]]) -> None:
