@@ -163,6 +163,51 @@ def test_the_likelihood_ratio_of_two_candidates_is_the_g_test():
     assert comparison.by == "token"
 
 
+def test_collinear_constraints_count_as_one_parameter():
+    data = make_data([[[0, 1, 0], [1, 0, 0]], [[0, 1, 0], [1, 0, 1]]], [(0, 70), (1, 30), (2, 90), (3, 10)])
+    comparison = ot.compare(data, ["maxent"], without="C0, C1", sigma=math.inf)
+    g, p = stats.power_divergence([70, 30], lambda_="log-likelihood")
+    assert [one.parameters for one in comparison.learners] == [2, 1]
+    assert comparison.likelihood_ratios[0][2:] == pytest.approx((g, 1, p), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("learner", "without", "fields", "options", "reason"),
+    [
+        ("maxent", "C2", {"proportions": True}, {}, "no sample size"),
+        ("maxent", "C2", {}, {"choose_sigma": [1, 2]}, "its own sigma"),
+        ("maxent", "C2", {"apriori": ((2, 0),)}, {}, "a priori"),
+        ("maxent", "C2", {"apriori": ((0, 2),)}, {}, None),
+        ("stochastic-ot", "C0", {}, {}, "probability 0"),
+        ("stochastic-ot", "C2", {}, {}, None),
+        ("stochastic-ot", "C3", {}, {}, "settles ties"),
+    ],
+)
+def test_where_there_is_no_likelihood_ratio_test_it_says_why(learner, without, fields, options, reason):
+    marks = [np.eye(4)[:2], [[1, 0, 0, 0], [0, 1, 1, 0]], [[0, 0, 0, 0], [0, 0, 0, 1]]]
+    data = make_data(marks, [(0, 7), (1, 3), (2, 8), (3, 2), (4, 10)], **fields)
+    comparison = ot.compare(data, [learner], without=without, **options)
+    assert (len(comparison.likelihood_ratios), len(comparison.notes)) == ((0, 1) if reason else (1, 0))
+    assert not reason or reason in comparison.notes[0]
+
+
+def test_an_impossible_form_does_not_make_the_narrowest_prior_win():
+    seen = [(3 * tableau + row, n) for tableau in range(4) for row, n in enumerate([90, 9, 1])]
+    data = make_data([[[0, 1], [1, 0], [1, 1]]] * 4, seen)
+    assert set(ot.compare(data, ["stochastic-ot"], choose_sigma=[0.01, 10]).learners[0].chosen_sigmas) == {10}
+
+
+def test_the_error_of_a_difference_in_rmse_is_near_the_jackknifes():
+    random = np.random.default_rng(0)
+    marks = random.integers(0, 3, (200, 1))
+    values = random.normal(5 - marks[:, 0])
+    data = make_data([marks], ratings=tuple(Rating(*pair) for pair in enumerate(values.tolist())))
+    grammars = {weight: fixed(ot.LinearOT({"C0": weight}, intercepts={"i0": 5})) for weight in (1, 0.5)}
+    squares = np.array([(values - 5 + weight * marks[:, 0]) ** 2 for weight in grammars])
+    gaps = np.subtract(*np.sqrt((squares.sum(axis=1, keepdims=True) - squares) / 199))
+    assert ot.compare(data, grammars).learners[1].standard_error == pytest.approx(gaps.std() * 199**0.5, rel=0.02)
+
+
 def test_inner_cross_validation_picks_the_prior_that_generalizes():
     regular = make_data([[[0], [1]]] * 6, [(row, 5) for row in range(0, 12, 2)])
     (found,) = ot.compare(regular, ["maxent"], choose_sigma=[0.1, 10]).learners

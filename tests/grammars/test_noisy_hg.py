@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pytest
 from helpers import make_data, random_tableaux
@@ -56,3 +58,12 @@ def test_a_form_that_was_never_drawn_is_not_called_impossible():
 def test_bad_settings_are_refused(options):
     with pytest.raises(ot.InputError):
         grammar(1, **options)
+
+
+@pytest.mark.parametrize(("negative", "harmony"), [(False, 0), (True, 30)])
+def test_a_negative_mean_adds_to_harmony_only_where_it_counts(negative, harmony):
+    grammar = ot.NoisyHG({"C0": -30}, negative_weights=negative)
+    prediction = grammar.predict(make_data([[[0], [1]]], [(1, 4)]))
+    rows = csv.DictReader(ot.render(prediction, "csv").splitlines())
+    assert [(float(row["frequency"]), float(row["harmony"])) for row in rows] == [(0, 0), (4, harmony)]
+    assert ("counts as 0" in ot.render(grammar)) != negative

@@ -66,6 +66,24 @@ def test_the_credit_problem_is_told_from_unmatchable_frequencies_amid_variation(
     assert drift.cause == "credit" and set(drift.speeds) == {"C0", "C1", "C2", "C3", "C4"}
 
 
+def test_frequencies_missed_by_one_point_are_no_credit_problem():
+    # C2 can only make row 3 rarer than row 1, and it is commoner.
+    data = make_data([[[1, 0, 0], [0, 1, 0]], [[1, 0, 0], [0, 1, 1]]], [(0, 50), (1, 50), (2, 48), (3, 52)])
+    drift = ot.learn(data, "gla").drift
+    assert drift.cause == "frequencies" and list(drift.speeds) == ["C2"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_slow_drift_is_told_from_an_aimless_wandering(seed):
+    # Once its weight is clipped the learner tosses a coin, so the weight moves by the mean excess of marks.
+    def fit(excess):
+        data = make_data([[[0], [1]]], [(0, 500 - excess), (1, 500 + excess)])
+        return ot.learn(data, "noisy-hg", initial=-1000, seed=seed)
+
+    assert fit(2).drift.speeds == pytest.approx({"C0": -0.002}, abs=0.001)
+    assert fit(0).verdict == "settled"
+
+
 @pytest.mark.parametrize("rule", ["minimal", "calibrated"])
 def test_rules_that_mostly_demote_sink_on_any_variation(rule):
     drift = ot.learn(make_data([np.eye(2)], [(0, 70), (1, 30)]), "gla", rule=rule).drift

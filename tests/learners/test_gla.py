@@ -85,6 +85,7 @@ def test_the_stages_share_the_tokens_and_the_history_follows_them():
         ("praat/*Anttila_data*", "gla", "OptimalityTheory"),
         ("praat/*Ilokano_data*", "gla", "OptimalityTheory"),
         ("praat/*Anttila_data*", "noisy-hg", "LinearOT"),
+        ("praat/*Anttila_data*", "noisy-hg", "HarmonicGrammar"),
     ],
 )
 def test_learned_distributions_match_praats_within_the_spread_of_runs(pattern, learner, strategy, corpus, praat):
@@ -107,7 +108,8 @@ def test_learned_distributions_match_praats_within_the_spread_of_runs(pattern, l
             endfor
         endfor
     """)
-    fits = [ot.learn(data, learner, tokens=100_000, seed=seed, verdict=False) for seed in range(20)]
+    options = {"negative_weights": True} if strategy == "HarmonicGrammar" else {}
+    fits = [ot.learn(data, learner, tokens=100_000, seed=seed, verdict=False, **options) for seed in range(20)]
     ends = np.array(printed.split(), float).reshape(runs, -1)
     grammars = [replace(fits[0].grammar, values=dict(zip(data.constraints, end, strict=True))) for end in ends]
     theirs = np.mean([grammar.probabilities(data) for grammar in grammars], axis=0)
@@ -136,6 +138,7 @@ def test_starts():
         return [values[0] for values in fit.history.values.values()]
 
     assert start("equal") == [100] * 5
+    assert start(0) == start("0") == [0] * 5 and start("-2.5") == [-2.5] * 5
     assert start("markedness") == [100, 100, 0, 0, 0]
     assert start("Parse=90, Onset=102.5") == start({"Onset": 102.5, "Parse": 90}) == [102.5, 100, 100, 90, 100]
     assert start("random") == start("random") != start("random", seed=1)
@@ -146,6 +149,11 @@ def test_a_priori_rankings_hold_throughout(learner):
     data = make_data([np.eye(3)], [(0, 1), (1, 2), (2, 1)], apriori=((1, 2), (0, 1)))
     values = ot.learn(data, learner, tokens=5000, verdict=False).history.values
     assert (values["C0"] > values["C1"]).all() and (values["C1"] > values["C2"]).all()
+
+
+def test_one_number_on_the_command_line_starts_every_weight(cli):
+    ran = cli("learn", "example:bounding", "--learner", "noisy-hg", "--initial", 7, "--plasticity", 1e-9, "--json")
+    assert list(ran.json["values"].values()) == pytest.approx([7] * 3, abs=0.01)
 
 
 def test_a_seed_fixes_the_run_with_or_without_a_verdict():
@@ -207,6 +215,7 @@ def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli):
         ({"rule": "symetric"}, "Did you mean 'symmetric'"),
         ({"parser": "wrip"}, "parser"),
         ({"initial": "C0 >> C1"}, "Unknown start"),
+        ({"initial": "nan"}, "initial value"),
         ({"initial": "C7=1"}, "Unknown constraint"),
         ({"initial": "C0=1e300"}, "initial value of C0"),
     ],

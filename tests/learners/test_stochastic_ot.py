@@ -1,4 +1,5 @@
 import math
+import signal
 
 import numpy as np
 import pytest
@@ -42,6 +43,41 @@ def test_two_constraints_give_the_probit_and_its_textbook_error(noise):
     assert fit.converged and not fit.warnings and fit.parameters == 1
     assert values(fit) - 100 == pytest.approx([z * half, -z * half], rel=1e-5)
     assert fit.standard_errors["C0"] == pytest.approx(half * math.sqrt(0.21 / 100) / stats.norm.pdf(z), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("marks", "parameters", "swelling"),
+    [([[0, 1, 0], [1, 0, 0], [1, 1, 1]], 1, 1e-3), ([[0, 1, 0], [1, 0, 0], [0, 0, 1]], 2, 0.05)],
+    ids=["on a bounded form", "undominated"],
+)
+def test_a_value_that_the_data_leaves_open_spoils_no_other_error(marks, parameters, swelling):
+    alone, fit = (ot.learn(make_data([m], [(0, 70), (1, 30)]), "stochastic-ot") for m in (PAIR, marks))
+    assert fit.standard_errors["C0"] == pytest.approx(alone.standard_errors["C0"], rel=swelling)
+    assert fit.parameters == parameters and (fit.standard_errors["C2"] or INF) > 3
+
+
+def test_groups_that_never_meet_are_named_and_each_has_one_parameter_less():
+    fit = ot.learn(make_data([np.eye(4)[:2], np.eye(4)[2:]], [(0, 70), (1, 30), (2, 60), (3, 40)]), "stochastic-ot")
+    assert fit.parameters == 2 and "{C0, C1} and {C2, C3}" in fit.warnings[0]
+
+
+def test_errors_match_the_spread_of_fits_to_fresh_samples_of_overt_forms():
+    tableaux = random_tableaux(np.random.default_rng(3), 12, 4, 4, most=1)
+    blank, fits = make_data(tableaux, overt=tuple("aabc" * 12)), []
+    for seed in range(100):
+        counts = grammar(blank, [101, 100.5, 99.5, 99]).sample(blank, 200, seed=seed)
+        data = make_data(tableaux, [(row, n) for row, n in enumerate(counts) if n], overt=blank.overt).overt_only()
+        fits.append(ot.learn(data, "stochastic-ot", restarts=0))
+    known = StochasticLikelihood(data, 2).information(values(fits[0])).diagonal()
+    spread = np.std([values(fit) - np.average(values(fit), weights=known) for fit in fits], axis=0)
+    assert list(fits[0].standard_errors.values()) == pytest.approx(spread, rel=0.25)
+
+
+def test_ctrl_c_during_the_climb_ends_with_no_result_and_no_traceback(monkeypatch, cli):
+    monkeypatch.setattr(
+        StochasticLikelihood, "_leaf_chances", lambda *_: signal.default_int_handler(signal.SIGINT, None)
+    )
+    assert cli("learn", "example:bounding", "--learner", "stochastic-ot") == (130, "", "otlearn: Interrupted.\n")
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -69,8 +69,8 @@ def compare(
     ratios = []
     for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
         if rival.without and rival.entrant.learner in BATCH_LEARNERS:
-            if reason := obstacle(data, rival, whole, reduced):
-                notes.append(f"There is no likelihood-ratio test for {whole.learner}: {reason}.")
+            if why := obstacle(data, rival, whole, reduced):
+                notes.append(f"There is no likelihood-ratio test for {whole.learner}: {why}.")
             else:
                 ratios.append(likelihood_ratio(rival.without, whole, reduced))
     return Comparison(

@@ -14,8 +14,8 @@ from otlearn.core.survivors import rival_conditions
 Cause = Literal["bounding", "credit", "frequencies", "rule", "apriori", "clipping", "parsing"]
 
 _FORMS_NAMED = 3
-_MATCH = 0.02
-"""Ranking values match the frequencies if they miss no form's share by more than this."""
+_MATCH = 0.25
+"""Ranking values that miss no form's share by more than this times a drift's speed do not account for the drift."""
 
 ADVICE: dict[Cause, str] = {
     "bounding": "Try maxent, whose weights can give a bounded form a share.",
@@ -79,12 +79,14 @@ def explain_bounding(data: Data, bounded: Sequence[Observation]) -> str:
     return f"No ranking produces {100 * share:.3g}% of the tokens: {'; '.join(said)}. {ADVICE['bounding']}"
 
 
-def explain_drift(data: Data, update: str, bounded: Sequence[Observation], pushed: bool) -> tuple[Cause, str]:
+def explain_drift(
+    data: Data, update: str, speed: float, bounded: Sequence[Observation], pushed: bool
+) -> tuple[Cause, str]:
     """The cause of a drift, by name and in words. `pushed` says that it stops without the a priori rankings."""
     if bounded:
         return "bounding", explain_bounding(data, bounded)
     try:
-        cause = "apriori" if pushed else _cause(data, update)
+        cause = "apriori" if pushed else _cause(data, update, speed)
     except LimitError:
         return "frequencies", (
             "Either no ranking values match the frequencies, or this is the credit problem (Pater 2008); the "
@@ -93,7 +95,7 @@ def explain_drift(data: Data, update: str, bounded: Sequence[Observation], pushe
     return cause, ADVICE[cause]
 
 
-def _cause(data: Data, update: str) -> Cause:
+def _cause(data: Data, update: str, speed: float) -> Cause:
     demotes = update in ("minimal", "calibrated")
     if data.has_hidden_structure:
         return "rule" if demotes and data.has_variation else "parsing"
@@ -101,10 +103,10 @@ def _cause(data: Data, update: str) -> Cause:
         return "clipping"
     if demotes:
         return "rule"
-    return "credit" if _can_be_matched(data) else "frequencies"
+    return "credit" if _can_be_matched(data, _MATCH * speed) else "frequencies"
 
 
-def _can_be_matched(data: Data) -> bool:
+def _can_be_matched(data: Data, within: float) -> bool:
     if not data.has_variation:
         return not unmet(data_conditions(data))
     invariant = tuple(group[0] for group in data.competing_observations().values() if len(group) == 1)
@@ -112,5 +114,5 @@ def _can_be_matched(data: Data) -> bool:
         return False
     from otlearn.learners.stochastic_ot import stochastic_ot
 
-    best = stochastic_ot(data.with_tokens_per_input(1_000), sigma=10).probabilities
-    return all(abs(form.observed - form.predicted) < _MATCH for group in outcomes(data, best) for form in group)
+    best = stochastic_ot(data.with_tokens_per_input(100_000), sigma=10).probabilities
+    return all(abs(form.observed - form.predicted) < within for group in outcomes(data, best) for form in group)

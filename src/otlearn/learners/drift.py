@@ -77,7 +77,7 @@ def judge(data: Data, run: Run, update: str, random: np.random.Generator) -> Fin
     bounded = () if weighted else bounded_forms(data)
     if speeds := _endless(data, probe, run.rules, weighted):
         pushed = bool(data.apriori) and not bounded and not _drifts_when_free(data, run, weighted, random)
-        cause, reason = explain_drift(data, update, bounded, pushed)
+        cause, reason = explain_drift(data, update, max(map(abs, speeds.values())), bounded, pushed)
         return Finding("drifting", (_describe(speeds), reason), Drift(speeds, cause), bounded)
     reasons = (explain_bounding(data, bounded),) if bounded else ()
     stuck = probe.errors_after > _STUCK and not probe.improving and not probe.speeds.any()

@@ -90,7 +90,7 @@ def _twins(data: Data, graphs: Forest) -> list[str]:
 def _apart(data: Data, groups: Ints) -> list[str]:
     """A warning where the constraints fall into groups that never meet."""
     labels = np.flatnonzero(np.bincount(groups) > 1)
-    named = [f"{{{listing(list(compress(data.constraints, groups == label)))}}}" for label in labels]
+    named = ["{" + ", ".join(compress(data.constraints, groups == label)) + "}" for label in labels]
     if len(named) < 2:
         return []
     return [f"No observed input sets the groups {listing(named)} against each other, so the data does not rank them."]
