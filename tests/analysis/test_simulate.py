@@ -1,6 +1,7 @@
 import csv
 import math
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -123,6 +124,13 @@ def test_a_noisy_learner_succeeds_where_its_history_crosses_nine_tenths():
     assert 0 < row.errors_to_success < row.updates and row.tokens_to_success < fits[0].last_error / 10
 
 
+def test_the_last_error_marks_success_only_in_clean_data():
+    run = partial(simulate, make_data([[[0, 1], [1, 0]]], [0]), "genetic", budget=200)
+    assert run().rows[0].tokens_to_success is not None
+    (row,) = run(data_noise=0.1).rows
+    assert row.success and row.updates and row[-2:] == (None, None)
+
+
 def test_a_faithful_candidate_hides_among_those_that_sound_the_same():
     data = make_data([np.eye(3)], candidates=("ta", "t<a>A", "t"), overt=("ta", "ta", "t"))
     (heard,) = heard_by_a_learner(data, languages={"x": ot.Hierarchy(["C1", "C2", "C0"])})
@@ -242,6 +250,15 @@ def test_a_resume_with_other_settings_is_refused(tmp_path, change):
     assert (tmp_path / "runs.csv").read_bytes() == before
 
 
+def test_workers_leave_ctrl_c_to_their_parent():
+    def learner(data, *, seed):
+        return ot.Hierarchy(data.constraints) if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else None
+
+    before = signal.getsignal(signal.SIGINT)
+    assert simulate(make_data([[[0], [1]]], [0]), learner, runs=2, jobs=2).successes == 2
+    assert signal.getsignal(signal.SIGINT) == before
+
+
 def test_a_learner_that_cannot_be_sent_to_other_cores_is_refused():
     lock = threading.Lock()
     with pytest.raises(ot.InputError, match="jobs=1"):
@@ -289,6 +306,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(tmp_path):
         ("--languages FILE", "language,input,overt\n1,abc,Abc\n2,abc,ABC", "row 3: No candidate"),
         ("--languages FILE", "language,input,overt\n1,ab,Ab", "no tableau for the input 'ab'"),
         ("--languages FILE", "language,input,overt\n1,abc,", "empty"),
+        ("--languages FILE", "language,input,overt\nPolish,abc,Abc\npolish,abc,Abc", "only in case"),
         ("--languages FILE", "language,input,overt\n1,abc,Abc\n,abc,abC", "several forms"),
     ],
 )

@@ -87,6 +87,13 @@ def system(top='segments = "a t"', gen="", constraint='{ ban = "t #" }'):
         ({"constraint": '{ ban = "t:coda" }'}, r"no \[syllables\] table"),
         ({"constraint": '{ ban = "t", context = "_ a" }'}, "only operations take a context"),
         ({"constraint": '{ delete = "t", context = "a" }'}, "needs one _"),
+        ({"constraint": '{ ban = "a t* a" }'}, "nothing in a pattern repeats"),
+        ({"top": 'segments = "a i t"\n[classes]\nC = "!a i"'}, "how far the ! of '!a' reaches"),
+        (
+            {"top": 'segments = "a t d"\n[syllables]\nnucleus = "a"', "constraint": '{ ban = "t|d:coda" }'},
+            "whether the position is meant for every choice",
+        ),
+        ({"top": 'segments = "a t g"\ninputs = ["ɡa"]'}, r"U\+0261"),
         ({"constraint": "{}"}, "bans nothing"),
         ({"constraint": f'{{ ban = "a{" any" * 19}" }}'}, "more states than the limit"),
     ],
@@ -149,6 +156,13 @@ def test_only_our_own_error_comes_out_of_an_altered_document(data):
 @given(st.integers(0, len(CV_TEXT)), st.integers(0, 10), st.text(max_size=5))
 def test_only_our_own_error_comes_out_of_damaged_text(start, length, filling):
     exercise(CV_TEXT[:start] + filling + CV_TEXT[start + length :])
+
+
+def test_an_empty_input_under_a_filled_one_is_unknown_with_a_warning(tmp_path, cli):
+    for rows, warned in [("tag,tak\n,tag\n", True), (",tak\n,tag\n", False)]:
+        (tmp_path / "forms.csv").write_text(f"input,overt\n{rows}")
+        ran = cli("check", "example:devoicing", "--data", tmp_path / "forms.csv")
+        assert ("row 3: an empty input is read as unknown" in ran.err) == warned
 
 
 def test_forms_have_inputs_or_morphemes(tmp_path):

@@ -105,6 +105,16 @@ def test_a_finite_system_from_functions():
     assert ot.parse(system, "Short >> Max", input="wxyz").outputs == ("wx",)
 
 
+def test_functions_reach_other_inputs_than_their_own_only_through_underlying():
+    constraints = {"Short": lambda _, out: len(out) > 2, "Max": lambda input, out: len(input) - len(out)}
+    for underlying, inputs in [(None, ("ab",)), (lambda overt: [overt, overt + "c"], ("ab", "abc"))]:
+        system = ot.System.from_functions(shortenings, constraints, inputs=["ab"], underlying=underlying)
+        parsed = ot.parse(system, "Short >> Max", overt="ab", all_inputs=True)
+        assert parsed.inputs == inputs
+        for result in (parsed, system.tableaux([(None, "ab")]), ot.learn_lexicon(system, [("word", "ab")])):
+            assert sum("own inputs" in warning for warning in result.warnings) == (underlying is None)
+
+
 @pytest.mark.parametrize("marks", [None, "1", float("nan"), float("inf")])
 def test_a_constraint_must_give_a_number(marks):
     with pytest.raises(ot.InputError, match="Bad must give a number"):

@@ -4,10 +4,12 @@ Everywhere a task has one thread for linear algebra, since the order of a sum, a
 otherwise depend on the number of jobs.
 """
 
+import signal
+import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pickle import PicklingError
 from typing import Any, TypeVar
@@ -94,9 +96,24 @@ def _on_cores(
     with joblib.parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         pool = joblib.Parallel(min(jobs or joblib.cpu_count(), len(tasks)), return_as="generator_unordered")
     try:
-        yield from pool(joblib.delayed(_numbered)(work, task) for task in tasks)
+        with _deaf_children():
+            results = pool(joblib.delayed(_numbered)(work, task) for task in tasks)
+        yield from results
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for lack of memory. Try fewer --jobs.") from None
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started here ignore Ctrl-C, and leave it to this one to stop them. Each would print a traceback."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _on_cluster(

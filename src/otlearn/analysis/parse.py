@@ -102,6 +102,8 @@ def parse(
         result = parser.produce(input or "")
     else:
         result = parser.comprehend(overt, max_length) if all_inputs else parser.interpret(input, overt)
+    if isinstance(source, System) and overt is not None and input is None:
+        more_doubts += source.doubts_about_sources()
     if result.count > len(result.parses):
         number = f"{'at least ' * (result.count >= MAX_COUNT)}{result.count:,}"
         more_doubts += (f"There are {number} parses, and only the first {MAX_TIED} of any that tie are listed.",)

@@ -71,7 +71,11 @@ class Experiment:
             result, grammar, _ = entrant.learn(replace(self.data, observations=heard), seed)
             accuracy = 0.0 if grammar is None else float(np.mean(test.margins(grammar) > 0))
         whole = _count(result, "updates"), _count(result, "tokens")
-        needed = _to_success(result, test) if accuracy == 1 else (None, None)
+        needed: tuple[int | None, int | None] = None, None
+        if accuracy == 1 and isinstance(result, OnlineFit):
+            needed = _first_success(result, test)
+        elif accuracy == 1 and not self.data_noise:  # Errors on noise go on after success.
+            needed = _count(result, "updates"), _count(result, "last_error")
         return Run(entrant.label, target.name, run, seed, accuracy == 1, accuracy, *whole, *needed)
 
     def _corrupted(self, observations: tuple[Observation, ...], seed: int) -> tuple[Observation, ...]:
@@ -133,14 +137,11 @@ def _count(result: Any, name: str) -> int | None:
     return int(count) if isinstance(count, int | np.integer) else None
 
 
-def _to_success(result: Any, test: _Test) -> tuple[int | None, int | None]:
-    """The errors and tokens that a learner took to succeed.
+def _first_success(result: OnlineFit, test: _Test) -> tuple[int, int]:
+    """The errors and tokens at the first point of a history that passes. A noisy learner has no last error.
 
-    A noisy learner never stops erring, so they are those at the first point of its history that passes the test.
     Most points are ruled out quickly by the input that last did worst.
     """
-    if not isinstance(result, OnlineFit):
-        return _count(result, "updates"), _count(result, "last_error")
     tokens, errors, values = result.history
     worst = None
     for point in np.unique(errors, return_index=True)[1]:

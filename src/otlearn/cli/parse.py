@@ -7,7 +7,7 @@ from cyclopts import Parameter
 import otlearn as ot
 from otlearn.cli.options import parts
 from otlearn.cli.output import PLAIN, Output
-from otlearn.cli.source import Reading, Source
+from otlearn.cli.source import Objects, Reading, Sheet, Source
 from otlearn.core.errors import InputError
 
 
@@ -25,10 +25,8 @@ def run(
     max_length: Annotated[
         int | None, Parameter(help="With --all-inputs or --inventory: use all inputs up to this length.")
     ] = None,
-    sheet: Annotated[str | None, Parameter(help="The sheet to read from a workbook.")] = None,
-    objects: Annotated[
-        str | None, Parameter(help="The objects to take from a Praat collection, by name or number: a,b.")
-    ] = None,
+    sheet: Sheet = None,
+    objects: Objects = None,
     output: Output = PLAIN,
 ) -> int:
     """Find the best structure for an input or an overt form."""

@@ -11,6 +11,7 @@ MAX_SEGMENTS = 500
 MAX_PATTERN = 20
 
 _RESERVED = re.compile(rf"[\s.#_|!,/\[\]{{}}<>⟨⟩∅→↔]|:(?:{'|'.join(ROLES)})$|^any$|-$")
+_POSITIONS = tuple(f":{role}" for role in ROLES)
 _ARROW = re.compile(r"(<->|↔|->|→)")
 
 
@@ -33,6 +34,11 @@ class Notation:
 
     def set_of(self, items: Sequence[str]) -> list[str]:
         """The segments that some items stand for, in the system's order."""
+        if negated := next((item for item in items[:-1] if item.startswith("!")), None):
+            raise InputError(
+                f"It is unclear how far the ! of '{negated}' reaches. To leave out several, write !a|b. To add to "
+                "what it leaves, put it last."
+            )
         found = frozenset().union(*map(self._members, set(items)))
         return [segment for segment in self.segments if segment in found]
 
@@ -86,6 +92,8 @@ class Notation:
                 hint = " Put spaces between the items." if run_together and name[1:] else suggestion(name, self._sets)
                 if name.rpartition(":")[2] in ROLES:
                     raise InputError(f"'{item}' names a position in the syllable, which has no meaning here.")
+                if name[-1:] in ("*", "+", "?") and name[:-1] in self._sets:
+                    raise InputError(f"In '{item}': nothing in a pattern repeats. List a pattern for each length.")
                 if ":" in name and name.rpartition(":")[0] in self._sets:
                     raise InputError(f"In '{item}', the position must be onset, nucleus or coda.")
                 raise InputError(f"'{name or item}' is no segment or class.{hint}")
@@ -94,7 +102,14 @@ class Notation:
 
     def _tokens(self, item: str) -> frozenset[Token]:
         tokens: set[Token] = set()
-        for choice in [item] if item.startswith("!") else item.split("|"):
+        choices = [item] if item.startswith("!") else item.split("|")
+        placed = [choice.endswith(_POSITIONS) for choice in choices]
+        if placed[-1] and not all(placed):
+            raise InputError(
+                f"In '{item}', it is unclear whether the position is meant for every choice. Give each its own, as "
+                "in b:coda|d:coda, or put those without one last."
+            )
+        for choice in choices:
             name, colon, role = choice.rpartition(":")
             if not colon or role not in ROLES:
                 name, role = choice, ""

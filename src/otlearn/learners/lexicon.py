@@ -42,17 +42,27 @@ class LexiconFit(Fit):
 def learn_lexicon(
     system: System,
     paradigms: Iterable[Sequence[Any]],
-    *,
     learner: str | None = None,
+    *,
     seed: int = DEFAULT_SEED,
-    prepare: Callable[[Data], Data] | None = None,
     **options: Any,
 ) -> LexiconFit:
     """Find underlying forms and a hierarchy from (morphemes, overt) pairs, such as `("day+PL", "taga")`.
 
-    An overt form may mark where its morphemes meet: `tag+a`. `learner` and `options` are those of `learn`, and
-    `prepare` adjusts the tableaux first, for instance to add a priori rankings.
+    An overt form may mark where its morphemes meet: `tag+a`. `learner` and `options` are those of `learn`.
     """
+    return prepared_lexicon(system, paradigms, lambda data: data, learner, seed, options)
+
+
+def prepared_lexicon(
+    system: System,
+    paradigms: Iterable[Sequence[Any]],
+    prepare: Callable[[Data], Data],
+    learner: str | None,
+    seed: int,
+    options: Mapping[str, Any],
+) -> LexiconFit:
+    """The same, where `prepare` adjusts all tableaux first, for instance to add a priori rankings."""
     if not isinstance(system, System):
         raise InputError("Learning underlying forms needs a system, whose GEN can try other inputs.")
     if learner is not None:
@@ -63,8 +73,7 @@ def learn_lexicon(
         raise InputError("There are no words to learn from.")
 
     def tableaux(input: Callable[[Word], str]) -> Data:
-        data = system.tableaux([(input(word), word.overt, frequency) for word, frequency in heard])
-        return prepare(data) if prepare else data
+        return prepare(system.tableaux([(input(word), word.overt, frequency) for word, frequency in heard]))
 
     unanalysed = tableaux(lambda word: system.contenders(None, word.overt)[0].input)
     search = LexiconSearch(system, apriori_conditions(unanalysed))
@@ -72,7 +81,7 @@ def learn_lexicon(
         search.over(readings)
         if (lexicon := search.first({})) is not None:
             break
-    doubts = () if deletions is None else (_cap(deletions),)
+    doubts = system.doubts_about_sources() + (() if deletions is None else (_cap(deletions),))
     if lexicon is None:
         conflict = _conflict(search, readings)
         note = f"No underlying forms let one ranking produce {listing([str(word) for word in conflict])}."

@@ -25,8 +25,9 @@ class Alphabet:
         pieces = [] if text == EMPTY else self._next.findall(normalize("NFD", text))
         for piece in pieces:
             if piece not in self._by_letters:
+                code = "" if piece.isascii() else f" (U+{ord(piece):04X})"  # It may look just like a segment.
                 raise UnknownSymbol(
-                    f"Unknown symbol '{piece}' in '{text[:40]}{'…' * (len(text) > 40)}'. The segments are "
+                    f"Unknown symbol '{piece}'{code} in '{text[:40]}{'…' * (len(text) > 40)}'. The segments are "
                     f"{listing(self.segments, most=40)}."
                 )
         return tuple(map(self._by_letters.__getitem__, pieces))

@@ -53,7 +53,7 @@ class Enumerated:
         underlying: Callable[[str], Iterable[str]] | None = None,
         inputs_up_to: Callable[[int], Iterable[str]] | None = None,
     ) -> None:
-        self._describe, self._inputs, self._underlying, self._up_to = describe, inputs, underlying, inputs_up_to
+        self._describe, self._inputs, self.underlying, self._up_to = describe, inputs, underlying, inputs_up_to
         self._spellings = {bare(input): input for input in inputs} | {input: input for input in inputs}
         self._separator = " " * any(" " in bare(input) for input in inputs)
         self._listed: dict[str, Listed] = {}
@@ -77,7 +77,7 @@ class Enumerated:
         return None
 
     def sources(self, overt: str, max_length: int | None = None, max_deletions: int | None = None) -> list[str]:
-        possible = self._inputs if self._underlying is None else map(self.input, self._underlying(bare(overt)))
+        possible = self._inputs if self.underlying is None else map(self.input, self.underlying(bare(overt)))
         short = (one for one in dict.fromkeys(possible) if max_length is None or len(self.segments(one)) <= max_length)
         return [input for input in short if self._parses(input, overt)]
 

@@ -154,6 +154,12 @@ class System:
             raise InputError("There are no inputs. Give --inputs, --data or a --max-length that some input meets.")
         return list(dict.fromkeys(chosen))
 
+    def doubts_about_sources(self) -> tuple[str, ...]:
+        """A warning for whoever seeks the inputs behind an overt form, if GEN cannot be run backwards."""
+        if isinstance(self.gen, Enumerated) and self.gen.underlying is None:
+            return ("Only the system's own inputs were tried. To try others, give from_functions an `underlying`.",)
+        return ()
+
     def known_input(self, text: str) -> str:
         """An input as the system spells it, if it has candidates."""
         input = self._remembered(("input", text), lambda: self.gen.input(text))

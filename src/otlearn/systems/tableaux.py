@@ -66,7 +66,17 @@ def make_tableaux(system: System, forms: Sequence[Form], inputs: Sequence[str], 
         contenders_only=True,
         origin=Generated(system, max_insertions, shares),
         source=system.source,
+        warnings=_doubts(system, forms, inputs),
     )
+
+
+def _doubts(system: System, forms: Sequence[Form], inputs: Sequence[str]) -> tuple[str, ...]:
+    """About forms of unknown input. In a table of tableaux, an empty cell repeats the input above it."""
+    unknown = [form for form in forms if not form.input]
+    doubts = system.doubts_about_sources() if unknown and not inputs else ()
+    if unknown and unknown[0].place and forms[0].input:
+        doubts += (f"{unknown[0].place}: an empty input is read as unknown, and not as the one above it.",)
+    return doubts
 
 
 def _sources(system: System, form: str, among: Sequence[str]) -> Sequence[str]:
