@@ -39,7 +39,7 @@ def _block(block: Block) -> str:
 
 
 def _table(table: Table) -> str:
-    styles = [f"padding:2px 8px;text-align:{side}" for side in alignments(table)]
+    styles = [f"text-align:{side}" for side in alignments(table)]
     if table.rules:
         # Word draws a line only if the cells on both its sides agree on it.
         lines = ["1px solid", *("none" if rule == "none" else f"1px {rule}" for rule in table.rules[1:]), "1px solid"]
@@ -58,6 +58,7 @@ def _table(table: Table) -> str:
     head = line("th", [Cell(name) for name in table.columns], ";border-top:1px solid;border-bottom:1px solid")
     rows = cells(table)
     body = [line("td", row, ";border-bottom:1px solid" * (row is rows[-1])) for row in rows]
-    # Word would join two tables that had no paragraph between them.
-    opening = '<table style="border-collapse:collapse">'
-    return "\n".join([opening, f"<thead>{head}</thead>", "<tbody>", *body, "</tbody>", "</table>", "<p></p>"])
+    # A word processor leaves room for padding only if it is an attribute. It drops an empty paragraph, and joins
+    # two tables that have none between them.
+    opening = '<table cellpadding="5" style="border-collapse:collapse">'
+    return "\n".join([opening, f"<thead>{head}</thead>", "<tbody>", *body, "</tbody>", "</table>", "<p>&nbsp;</p>"])
