@@ -124,3 +124,11 @@ def test_hg_on_a_system_keeps_every_observation(cli, tmp_path):
     heard.write_text("input,overt\nV,V\nCVC,CVC\n")
     assert cli("learn", "example:cv", "--data", heard, "--learner", "hg", "--save", saved).status == 0
     assert winners(cli("eval", "example:cv", "--data", heard, "--grammar", saved, "--json").json) == [".V.", ".CVC."]
+
+
+@pytest.mark.parametrize("option", [["--most-frequent"], ["--max-length", 0], ["--inputs", "tag"]])
+def test_options_that_paradigms_cannot_use_are_refused(cli, tmp_path, option):
+    (heard := tmp_path / "heard.csv").write_text("morphemes,overt\nday,tak\nday+PL,taga\n")
+    assert cli("learn", "example:devoicing", "--data", heard).status == 0
+    ran = cli("learn", "example:devoicing", "--data", heard, *option)
+    assert (ran.status, ran.err) == (2, f"otlearn: {option[0]} does not go with paradigms.\n")

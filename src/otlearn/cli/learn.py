@@ -32,8 +32,10 @@ def run(
     traced = {"trace": True} if trace else {}
     learner = learner or ("edcd" if trace else None)
     if not isinstance(opened, Data) and (forms := reading.forms()) and forms[0].morphemes:
-        given = options.given(opened) | traced
-        fit: Fit = ot.learn_lexicon(opened, forms, learner=learner, seed=seed, prepare=reading.prepare, **given)
+        from otlearn.learners.lexicon import prepared_lexicon
+
+        reading.refuse(("inputs", "max_length", "max_insertions", "most_frequent"), "does not go with paradigms")
+        fit: Fit = prepared_lexicon(opened, forms, reading.prepare, learner, seed, options.given(opened) | traced)
     else:
         data = reading.tableaux(opened)
         fit = ot.learn(data, learner, seed=seed, **options.given(data) | traced)

@@ -71,6 +71,12 @@ class Reading:
                 if given and os.path.exists(given) and os.path.samefile(given, target):
                     raise InputError(f"{target}: the data is read from this file. Give another name to write to.")
 
+    def refuse(self, options: tuple[str, ...], reason: str) -> None:
+        """Refuse any of these options that was given, rather than pass over it."""
+        for option in options:
+            if getattr(self, option) is not getattr(AS_IS, option):
+                raise InputError(f"--{option.replace('_', '-')} {reason}.")
+
     def load(self, source: list[str]) -> Data:
         """The tableaux that SOURCE and these options describe."""
         return self.tableaux(self.open(source))
@@ -103,9 +109,9 @@ class Reading:
 
     def _generated(self, opened: Data | System) -> Data:
         if isinstance(opened, Data):
-            for option in ("data", "inputs", "max_length", "max_insertions"):
-                if getattr(self, option) is not None:
-                    raise InputError(f"--{option.replace('_', '-')} is for a system, and SOURCE lists tableaux.")
+            self.refuse(
+                ("data", "inputs", "max_length", "max_insertions"), "is for a system, and SOURCE lists tableaux"
+            )
             return opened
         return opened.tableaux(
             self.forms(),
