@@ -9,7 +9,7 @@ wrong counts as an error.
 import numpy as np
 
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError
+from otlearn.core.ranges import whole_number
 from otlearn.grammars.base import generator
 from otlearn.learners.judge import Judge
 from otlearn.learners.ranking import RankingFit, total_ranking_fit
@@ -18,8 +18,7 @@ from otlearn.learners.trigger import moved
 
 def genetic(data: Data, *, population: int = 50, budget: int = 5_000, seed: int) -> RankingFit:
     """Breed rankings until one gets every form right, or `budget` of them have been tried."""
-    if population < 2 or budget < 1:
-        raise InputError(f"The population must be at least 2 and the budget at least 1, not {population} and {budget}.")
+    population, budget = whole_number("The population", population, 2), whole_number("The budget", budget, 1)
     random, judge, size = generator(seed), Judge(data), len(data.constraints)
     frequencies = np.array([seen.frequency for seen in data.observations])
     living: list[tuple[float, list[int]]] = []

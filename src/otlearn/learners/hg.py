@@ -11,9 +11,10 @@ import numpy as np
 from otlearn.core.arrays import Floats
 from otlearn.core.conditions import Condition, data_conditions, minimal_subset, unmet
 from otlearn.core.data import Data, check_size
-from otlearn.core.errors import LimitError, listing
+from otlearn.core.errors import LimitError
 from otlearn.core.weights import TOO_FAR_APART, apriori_rows, least_weights, weigh
 from otlearn.grammars.weighted import HarmonicGrammar
+from otlearn.learners.conflicts import conflict_notes, varying_pairs
 from otlearn.learners.fit import Fit
 from otlearn.learners.ranking import tie_warnings
 
@@ -37,7 +38,7 @@ def hg(data: Data) -> WeightFit:
         # Rounding takes off the solver's last digits, and cannot undo a margin of 1.
         values = {name: float(f"{weight:.12g}") for name, weight in zip(data.constraints, weights, strict=True)}
         return WeightFit(data=data, grammar=HarmonicGrammar(values), converged=True, warnings=tie_warnings(data))
-    conflict = [conditions[place] for place in _conflict(conditions, rows)]
+    conflict = _conflict(data, conditions, rows)
     if not unmet(conflict):
         # Whatever a ranking can do, weights can, if they lie far enough apart.
         raise LimitError(TOO_FAR_APART)
@@ -46,36 +47,15 @@ def hg(data: Data) -> WeightFit:
         grammar=None,
         converged=False,
         conflict=tuple(conflict),
-        notes=(_explanation(data, conflict),),
+        notes=conflict_notes(data, conflict, weighted=True),
         warnings=tie_warnings(data),
     )
 
 
-def _conflict(conditions: list[Condition], rows: Floats) -> list[int]:
-    """The places of a minimal conflict. Simple bounding and free variation are preferred, as the easiest to read."""
-    places = {(c.winner, c.loser): place for place, c in enumerate(conditions) if c.winner >= 0}
-    for place in places.values():
-        if not conditions[place].ws:
-            return [place]
-    for (winner, loser), place in places.items():
-        if (loser, winner) in places:
-            return [place, places[loser, winner]]
+def _conflict(data: Data, conditions: list[Condition], rows: Floats) -> list[Condition]:
+    """A minimal conflict. Simple bounding and variation are preferred, since those causes can be named."""
+    if plain := [condition for condition in conditions if not condition.ws][:1] or varying_pairs(data):
+        return plain
     if not (suspects := weigh(rows)[1]):
         raise LimitError(TOO_FAR_APART)
-    return minimal_subset(suspects, lambda some: weigh(rows[some])[0] is None)
-
-
-def _explanation(data: Data, conflict: list[Condition]) -> str:
-    pairs = [condition for condition in conflict if condition.winner >= 0]
-    inputs = list(dict.fromkeys(data.inputs[data.tableau_of[pair.winner]] for pair in pairs))
-    winners = [data.candidates[row] for row in dict.fromkeys(pair.winner for pair in pairs)]
-    if len(pairs) == len(conflict) and len(winners) == 1:
-        rivals = listing([data.candidates[pair.loser] for pair in pairs], "or")
-        return f"No weights work: the winner {winners[0]} (input {inputs[0]}) always fails to beat {rivals}."
-    if len(pairs) == len(conflict) == 2 and pairs[0].winner == pairs[1].loser:
-        return (
-            f"No weights work: input {inputs[0]} shows free variation between {listing(winners)}. Model it with "
-            "maxent or noisy-hg, or keep only the commonest form with --most-frequent."
-        )
-    apriori = " and the a priori rankings" * (len(pairs) < len(conflict))
-    return f"No weights work: the winners for {listing(inputs)}{apriori} conflict."
+    return [conditions[place] for place in minimal_subset(suspects, lambda some: weigh(rows[some])[0] is None)]

@@ -7,9 +7,10 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, LimitError
+from otlearn.core.errors import LimitError
 from otlearn.core.harmony import Strata, eliminations, optimal
 from otlearn.core.order import dominators
+from otlearn.core.ranges import whole_number
 
 MAX_TOKENS = 100_000_000
 MAX_SURVIVOR_SETS = 100_000
@@ -109,8 +110,7 @@ class Judge:
 
 def sampled_tokens(data: Data, tokens: int, random: np.random.Generator) -> Iterator[int]:
     """Observations drawn in proportion to their frequencies."""
-    if not 1 <= tokens <= MAX_TOKENS:
-        raise InputError(f"The number of tokens must be from 1 to {MAX_TOKENS:,}, not {tokens}.")
+    tokens = whole_number("The number of tokens", tokens, 1, MAX_TOKENS)
     ends = np.cumsum([seen.frequency for seen in data.observations])
     for start in range(0, tokens, 1024):
         drawn: Ints = np.searchsorted(ends[:-1], random.random(min(1024, tokens - start)) * ends[-1], side="right")

@@ -11,6 +11,7 @@ from otlearn.core.conditions import Bias, Condition, data_conditions, minimal_co
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import counted, listing
 from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.learners.conflicts import conflict_notes, varying_pairs
 from otlearn.learners.fit import Fit
 from otlearn.learners.judge import Judge
 
@@ -33,7 +34,7 @@ class RankingFit(Fit):
     conflict: tuple[Condition, ...] = ()
     """Winner-loser pairs that no ranking meets, though one does once any is dropped."""
     conflicting_forms: tuple[Observation, ...] = ()
-    """The same for overt forms, where structure is hidden."""
+    """The same for overt forms, where structure is hidden. A warning says if some might be spared."""
     interpreted: Data | None = None
     """Where structure was hidden, the data with the parses that the learner settled on."""
     updates: int | None = None
@@ -68,7 +69,7 @@ def rank(data: Data, bias: Bias | None = None) -> RankingFit:
         grammar=None,
         converged=False,
         conflict=tuple(conflict),
-        notes=_explanation(data, conflict),
+        notes=conflict_notes(data, conflict),
         warnings=tie_warnings(data),
     )
 
@@ -120,51 +121,11 @@ def tie_warnings(data: Data) -> tuple[str, ...]:
 
 
 def _plainest_conflict(data: Data, left: list[Condition]) -> list[Condition]:
-    """A conflict inside one tableau where there is one, since its cause can be named."""
+    """A bounded winner or variation where there is either, since those causes can be named."""
     by_winner: dict[int, list[Condition]] = {}
     for condition in left:
         by_winner.setdefault(condition.winner, []).append(condition)
     for own in by_winner.values():
         if conflict := minimal_conflict(own):
             return conflict
-    pairs = {(condition.winner, condition.loser): condition for condition in left if condition.winner >= 0}
-    for (winner, loser), condition in pairs.items():
-        if (loser, winner) in pairs:
-            return [condition, pairs[loser, winner]]
-    return minimal_conflict(left)
-
-
-def _explanation(data: Data, conflict: list[Condition]) -> tuple[str, ...]:
-    pairs = [condition for condition in conflict if condition.winner >= 0]
-    inputs = list(dict.fromkeys(data.inputs[data.tableau_of[pair.winner]] for pair in pairs))
-    winners = list(dict.fromkeys(pair.winner for pair in pairs))
-    names = [data.candidates[winner] for winner in winners]
-    if len(winners) == 1 and len(pairs) == len(conflict):
-        rivals = [data.candidates[pair.loser] for pair in pairs]
-        how = "it has no advantage over that rival" if len(rivals) == 1 else "under any ranking one of them beats it"
-        return (
-            f"No ranking works: the winner {names[0]} (input {inputs[0]}) is harmonically bounded by "
-            f"{listing(rivals)}{' together' * (len(rivals) > 1)}, as {how}.",
-            "Check its violations, or add a constraint that prefers it. maxent can give it a share of the tokens.",
-        )
-    if len(conflict) == 2 and len(winners) == 2:
-        if pairs[0].winner == pairs[1].loser and pairs[1].winner == pairs[0].loser:
-            return (
-                f"No ranking works: input {inputs[0]} shows free variation between {listing(names)}, and a ranking "
-                "picks just one of them.",
-                "Model the variation with stochastic-ot or maxent, or keep only the commonest with --most-frequent.",
-            )
-        if np.array_equal(data.marks(data.tableau_of[winners[0]]), data.marks(data.tableau_of[winners[1]])):
-            return (
-                f"No ranking works: two tableaux ({listing(inputs)}) have the same violations and different winners, "
-                f"{listing(names)}, which is variation as far as these constraints can tell.",
-                "Model it with maxent, or add a constraint that tells those inputs apart.",
-            )
-    opposed = 0
-    for condition in conflict:
-        opposed |= condition.ls
-    return (
-        f"No ranking works: the winners for {listing(inputs)}"
-        f"{' and the a priori rankings' * (len(pairs) < len(conflict))} conflict, since whichever of "
-        f"{listing([data.constraints[column] for column in members(opposed)])} ranks highest prefers a loser.",
-    )
+    return varying_pairs(data) or minimal_conflict(left)

@@ -45,6 +45,7 @@ def common_record(fit: Fit) -> dict[str, Any]:
     return {
         "learner": fit.learner,
         "converged": fit.converged,
+        "model": LEARNERS[fit.learner].model,
         **grammar,
         "notes": fit.notes,
         "settings": fit.settings,

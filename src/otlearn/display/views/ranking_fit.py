@@ -11,7 +11,12 @@ from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph, Row, Table, number
 from otlearn.display.tableaux import comparative_tableau, ranked_tableaux
 from otlearn.display.views.fit import closing, common_record, opening
+from otlearn.learners.conflicts import NOT_MINIMAL
 from otlearn.learners.ranking import RankingFit
+
+_ONE_READING = (
+    "What follows takes the parses chosen below as the data. Other parses may work as well, and yield other arguments."
+)
 
 
 def blocks(fit: RankingFit, full: bool) -> list[Block]:
@@ -24,7 +29,7 @@ def blocks(fit: RankingFit, full: bool) -> list[Block]:
             result.append(Paragraph(f"{counted(fit.updates, 'error')} in {counted(fit.tokens or 0, 'token')}."))
         if explained := fit.explained:
             if fit.interpreted:
-                result.append(Paragraph("The arguments rest on the parses chosen below. Others may work as well."))
+                result.append(Paragraph(_ONE_READING))
             result += view.blocks(arguments(explained), full)
         result += [Heading("Tableaux"), *ranked_tableaux(fit.data, fit.grammar.columns(fit.data.names), full)]
     return result + closing(fit)
@@ -33,7 +38,7 @@ def blocks(fit: RankingFit, full: bool) -> list[Block]:
 def conflict_blocks(fit: RankingFit) -> list[Block]:
     """The pairs or forms that conflict, and how to read them."""
     said = ["W: the constraint prefers the winner. L: it prefers the loser."] if fit.conflict else []
-    if len(fit.conflict + fit.conflicting_forms) > 1:
+    if len(fit.conflict + fit.conflicting_forms) > 1 and NOT_MINIMAL not in fit.warnings:
         said.append("Drop any one row, and some ranking satisfies the rest.")
     return [table(fit), *([Paragraph(" ".join(said))] if said else [])]
 
