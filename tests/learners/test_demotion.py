@@ -134,4 +134,4 @@ def test_section_4_3_starts_with_markedness_over_faithfulness():
 def test_too_few_tokens_are_not_called_convergence():
     fit = ot.learn(ot.example("cv-l1"), "edcd", tokens=1)
     assert not fit.converged
-    assert "more tokens" in fit.notes[0]
+    assert "tokens ran out" in fit.notes[0]

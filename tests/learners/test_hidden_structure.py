@@ -69,8 +69,37 @@ def test_incomplete_learners_claim_success_only_rightly_and_often_have_it(learne
     for data in map(overt_data, range(50)):
         fit = ot.learn(data, learner, **options)
         assert always_works(data, fit.grammar) if fit.converged else fit.notes
+        assert not fit.converged or always_works(fit.interpreted, fit.grammar)
         learnable, learned = learnable + exists(data), learned + fit.converged
     assert learned > 0.6 * learnable > 5
+
+
+def test_edcd_splits_a_stratum_whose_pooled_marks_would_pick_a_loser():
+    # Each ordering of the one stratum picks a parse of the form, so there is no error.
+    data = make_data([[[0, 3], [3, 0], [1, 1]]], [([0, 1], 1)])
+    fit = ot.learn(data, "edcd")
+    assert (fit.converged, fit.updates) == (True, 0)
+    assert fit.grammar.probabilities(data).tolist() == [1, 0, 0]
+
+
+def test_a_rival_is_no_parse_for_having_the_marks_of_one_in_another_tableau():
+    data = make_data([[[0, 1], [0, 2]], [[0, 1], [0, 0]]], [([1, 2], 1)])
+    assert not ot.learn(data, "edcd", ties="pool").converged
+
+
+def test_search_names_variation_between_overt_forms():
+    marks = [[0, 3], [1, 1], [3, 0], [3, 3]]
+    one = make_data([marks], [([0, 1], 1), ([2, 3], 1)])
+    two = make_data([marks, marks], [([0, 1], 1), ([6, 7], 1)])
+    assert "free variation between c0 and c2" in ot.learn(one, "search").notes[0]
+    assert "maxent" in ot.learn(two).notes[-1]
+
+
+def test_a_conflict_that_the_budget_left_uncut_is_not_called_minimal():
+    data = make_data([[[1, 0], [2, 0], [0, 1]], [[0, 1], [0, 2], [1, 0]]], [([0, 1], 1), ([3, 4], 1)])
+    fits = [fit for budget in range(1, 30) if (fit := ot.learn(data, "search", budget=budget)).conflicting_forms]
+    claims = {(bool(fit.warnings), "Drop any one row" in ot.render(fit)) for fit in fits}
+    assert claims == {(True, False), (False, True)}
 
 
 def test_rip_cycles_on_a_wrong_parse_and_says_so():

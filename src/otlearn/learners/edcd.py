@@ -7,7 +7,7 @@ proves for consistent data.
 """
 
 from dataclasses import replace
-from itertools import cycle, dropwhile
+from itertools import chain, cycle, dropwhile
 from operator import not_
 
 import numpy as np
@@ -57,13 +57,15 @@ def edcd(
         quiet_passes, rest = divmod(seen - last_error, len(every))
         if learner.is_past_bound or (tokens is None and quiet_passes == QUIET_PASSES):
             break
-        if quiet_passes and not rest and not learner.unlearned():
+        if quiet_passes and not rest and all(finder.is_learned(at, learner.strata) for at in every):
             break
-    settings = {"parser": parser if data.has_hidden_structure else None, "trace": None}
+    settings: dict[str, object] = {"parser": parser if data.has_hidden_structure else None, "trace": None}
+    if isinstance(initial, Hierarchy):
+        settings["initial"] = str(initial)
     if initial == "markedness":
-        settings["faithfulness"] = listing(data.faithfulness, most=len(data.constraints))
+        settings["faithfulness"] = data.faithfulness
     return replace(
-        learner.result(),
+        learner.result(sampled=tokens is not None),
         settings=settings,
         trace=tuple(learner.steps),
         updates=learner.errors,
@@ -81,9 +83,9 @@ def _initial_strata(data: Data, initial: str | Hierarchy, random: np.random.Gene
     if initial == "markedness":
         faithfulness = faithfulness_bits(data, "A start with markedness over faithfulness")
         return [stratum for stratum in (everything & ~faithfulness, faithfulness) if stratum]
-    if isinstance(initial, str) and not set(initial) & set(">≫{"):
+    if not isinstance(initial, Hierarchy) and not set(str(initial)) & set(">≫{"):
         choose("start (or give a ranking)", initial, ("equal", "random", "markedness"))
-    hierarchy = initial if isinstance(initial, Hierarchy) else Hierarchy.parse(initial, data)
+    hierarchy = initial if isinstance(initial, Hierarchy) else Hierarchy.parse(str(initial), data)
     return [bit_set(stratum) for stratum in hierarchy.columns(data.names)]
 
 
@@ -124,32 +126,36 @@ class _Learner:
             self.steps.append(Step(winner.input, winner.structure, error.loser, names, hierarchy_of(self.strata, data)))
         return True
 
-    def unlearned(self) -> list[str]:
-        """The attested forms that the hierarchy is not sure to produce."""
-        observations = enumerate(self.data.observations)
-        return [self.data.form(seen) for at, seen in observations if not self.finder.is_learned(at, self.strata)]
-
-    def result(self) -> RankingFit:
+    def result(self, sampled: bool) -> RankingFit:
         data, errors = self.data, counted(self.errors, "error")
         if self.is_past_bound and not data.has_hidden_structure:
             failure = rank(data)
             note = f"It stopped after {errors}, as consistent data could not have taken it this far."
             return replace(failure, notes=(*failure.notes, note))
-        grammar = hierarchy_of(self.strata, data)
-        if wrong := self.unlearned():
-            cause = (
-                "It is cycling or stuck on wrong parses; search finds a ranking whenever one exists."
-                if self.is_past_bound
-                else "It needs more tokens."
+        grammar, observations = hierarchy_of(self.strata, data), enumerate(data.observations)
+        if wrong := [data.form(seen) for at, seen in observations if not self.finder.is_learned(at, self.strata)]:
+            cause = "The tokens ran out" if sampled else "Only rare orderings of its strata err, and it met none"
+            note = (
+                f"It did not settle: after {errors} it may still get {listing(wrong, most=4)} wrong. "
+                f"{'It is cycling or stuck on wrong parses' if self.is_past_bound else cause}; search finds a "
+                "ranking whenever one exists."
             )
-            note = f"It did not settle: after {errors} it may still get {listing(wrong, most=4)} wrong. {cause}"
             return RankingFit(data=data, grammar=grammar, converged=False, notes=(note,))
-        judge = self.finder.judge
-        columns = grammar.columns(data.names)
-        interpreted = None
+        judge, columns = self.finder.judge, grammar.columns(data.names)
         if data.has_hidden_structure and not self.finder.pool:
-            interpreted = with_parses(data, judge.winning_parses([c for stratum in columns for c in stratum]))
-        warnings = tie_warnings(interpreted or data)
+            return self._on_one_reading(with_parses(data, judge.winning_parses([*chain(*columns)])))
+        warnings = tie_warnings(data)
         if self.finder.pool and not all(judge.always_produced(at, columns) for at in range(len(data.observations))):
             warnings += ("This hierarchy works only while strata pool their marks: some refinement picks a loser.",)
-        return RankingFit(data=data, grammar=grammar, converged=True, interpreted=interpreted, warnings=warnings)
+        return RankingFit(data=data, grammar=grammar, converged=True, warnings=warnings)
+
+    def _on_one_reading(self, interpreted: Data) -> RankingFit:
+        """Split strata until all refinements pick the same parses.
+
+        While they pick different ones, a stratum that pools its marks may pick none of them.
+        """
+        fit = rank(interpreted, lambda free, unranked, left: free & next(s for s in self.strata if s & unranked))
+        notes = []
+        if fit.grammar != (own := hierarchy_of(self.strata, self.data)):
+            notes.append(f"It settled on {own}, which leaves some parses open. Strata are split below to fix them.")
+        return replace(fit, data=self.data, interpreted=interpreted, notes=tuple(notes))

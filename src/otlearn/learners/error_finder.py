@@ -6,7 +6,7 @@ of Jarosz (2013).
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from otlearn.learners.demotion import undominated
 from otlearn.learners.judge import Judge
 
 _EIP_DRAWS = 20
+_REMEMBERED = 20_000
 
 
 class Error(NamedTuple):
@@ -37,7 +38,10 @@ class ErrorFinder:
         self.data, self.pool, self.parser, self.random = data, pool, parser, random
         self.judge = Judge(data)
         self._pairs = cache(lambda winner: pair_conditions(data, [winner]))
-        self._columns = cache(lambda stratum: list(members(stratum)))
+        self._columns = cache(lambda stratum: tuple(members(stratum)))
+        # A learner that cycles meets the same few hierarchies again and again.
+        self._optima = lru_cache(_REMEMBERED)(self._optima_of)
+        self._always_produced = lru_cache(_REMEMBERED)(self.judge.always_produced)
 
     def find(self, observation: int, strata: Sequence[int]) -> Error | None:
         """The error that the learner makes on hearing an observation, if it makes one."""
@@ -51,19 +55,23 @@ class ErrorFinder:
         data, columns = self.data, self._as_columns(strata)
         rows = data.observations[observation].rows
         if self.pool:
-            parses = {(data.violations[row] + 0.0).tobytes() for row in rows}
             return any(
-                all((marks + 0.0).tobytes() in parses for _, marks in self._optima(tableau, columns))
+                all(self._is_parse(observation, tableau, marks) for _, marks in self._optima(tableau, columns))
                 for tableau in set(data.tableau_of[list(rows)].tolist())
             )
         if len(rows) == 1:
             return not any(undominated(strata, pair.ws, pair.ls) for pair in self._pairs(rows[0]))
-        return self.judge.always_produced(observation, columns)
+        return self._always_produced(observation, columns)
 
-    def _as_columns(self, strata: Sequence[int]) -> list[list[int]]:
-        return [self._columns(stratum) for stratum in strata if stratum]
+    def _is_parse(self, observation: int, tableau: int, marks: Floats) -> bool:
+        """Whether an observation has a parse in this tableau with these marks."""
+        rows = self.judge.parses[observation]
+        return bool((self.data.violations[rows[self.data.tableau_of[rows] == tableau]] == marks).all(axis=1).any())
 
-    def _optima(self, tableau: int, strata: Strata) -> list[tuple[str, Floats]]:
+    def _as_columns(self, strata: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+        return tuple(self._columns(stratum) for stratum in strata if stratum)
+
+    def _optima_of(self, tableau: int, strata: Strata) -> list[tuple[str, Floats]]:
         """Production-directed parsing: by the system's parser, or else among the listed candidates."""
         data = self.data
         if data.origin is None:
@@ -87,7 +95,7 @@ class ErrorFinder:
             return Error(winner, data.candidates[pair.loser], pair.ws, pair.ls)
         # If any refinement picks a rival, so does one of these: each constraint goes first in its stratum once.
         for turn in range(max(map(len, columns))):
-            ranking = [[column] for stratum in columns for column in (*stratum[turn:], *stratum[:turn])]
+            ranking = tuple((column,) for stratum in columns for column in (*stratum[turn:], *stratum[:turn]))
             if error := self._against(winner, *self._optima(data.tableau_of[winner], ranking)[0]):
                 return error
         return None
@@ -107,7 +115,6 @@ class ErrorFinder:
         A total ranking can only pick a contender, so a system's listed rows give what its parser would.
         """
         data, rows, columns = self.data, self.judge.parses[observation], self._as_columns(strata)
-        parses = data.violations[rows]
 
         def draw() -> list[int]:
             luck = self.random.random(len(data.constraints)).tolist()
@@ -117,13 +124,13 @@ class ErrorFinder:
             return int(data.offsets[tableau]) + self.judge.best(data.marks(tableau), ranking)
 
         def is_parse(row: int) -> bool:
-            return bool((parses == data.violations[row]).all(axis=1).any())
+            return self._is_parse(observation, tableau, data.violations[row])
 
-        ranking = draw()
-        winner = int(rows[self.judge.best(parses, ranking)])
+        interpreting = draw()
+        producing = interpreting if self.parser == "rip" else draw()
+        winner = int(rows[self.judge.best(data.violations[rows], interpreting)])
         tableau = int(data.tableau_of[winner])
-        loser = produce(ranking if self.parser == "rip" else draw())
-        if is_parse(loser):
+        if is_parse(loser := produce(producing)):
             return None
         if self.parser == "eip":
             winner = next(filter(is_parse, (produce(draw()) for _ in range(_EIP_DRAWS))), winner)
