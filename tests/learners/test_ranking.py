@@ -1,7 +1,7 @@
 """The ranking learners against brute force over all rankings, and against OTSoft's stored results."""
 
 import re
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
@@ -58,8 +58,35 @@ def test_bcd_ranks_the_faithfulness_constraint_that_frees_most():
     assert str(ot.learn(make_data(tableaux, [0, 2], NAMES), "bcd").grammar) == "Dep >> {*A, *B} >> Max"
 
 
+def test_bcd_ranks_a_smallest_set_that_frees_markedness():
+    random, sizes = np.random.default_rng(0), set()
+    for _ in range(60):
+        needs = (random.random((5, 6)) < 0.3) | np.eye(6, dtype=bool)[random.integers(6, size=5)]
+        tableaux = [[[1, 0, 0, 0, 0, 0, 0], [0, *ws]] for ws in needs]
+        data = make_data(tableaux, range(0, 10, 2), ["M", *(f"F:{column}" for column in range(6))])
+        sets = (some for size in range(1, 7) for some in combinations(range(6), size))
+        first = next(some for some in sets if needs[:, some].any(axis=1).all())
+        assert ot.learn(data, "bcd").grammar.strata[0] == tuple(f"F:{column}" for column in first)
+        sizes.add(len(first))
+    assert sizes >= {1, 2, 3}
+
+
+def test_bcd_ranks_seventy_faithfulness_constraints_that_are_all_needed():
+    unit, faithful = np.eye(71), [f"F:{column}" for column in range(70)]
+    data = make_data([unit[[0, column]] for column in range(1, 71)], range(0, 140, 2), ["*Struc", *faithful])
+    assert ot.learn(data, "bcd").grammar == ot.Hierarchy([faithful, "*Struc"])
+
+
+@pytest.mark.parametrize("learner", ["bcd", "lfcd"])
+def test_an_a_priori_ranking_alone_does_not_lift_faithfulness_over_markedness(learner):
+    unit = np.eye(5)
+    data = make_data([unit[[0, 1]], unit[[1, 2]]], [0, 2], ["*Coda", "Dep", "Max", "Ident/Onset", "Ident"])
+    grammar = ot.learn(data.with_apriori("Ident/Onset >> Ident"), learner).grammar
+    assert str(grammar) == "Max >> Dep >> *Coda >> Ident/Onset >> Ident"
+
+
 def test_bcd_refuses_past_its_budget(monkeypatch):
-    monkeypatch.setattr(bcd, "MAX_SETS", 1)
+    monkeypatch.setattr(bcd, "MAX_SETS", 0)
     with pytest.raises(ot.InputError, match="Use lfcd"):
         ot.learn(make_data([[[1, 0, 0, 0], [0, 0, 1, 1]]], [0], NAMES), "bcd")
 
@@ -76,6 +103,8 @@ def test_lfcd_ranks_the_specific_constraint_and_holds_back_the_general():
         ([[[1, 1], [0, 1]]], [0], "c0 (input i0) is harmonically bounded by c1"),
         ([[[1, 1], [0, 2], [2, 0]]], [0], "bounded by c1 and c2 together"),
         ([[[1, 0], [0, 1]], [[1, 0], [0, 1]]], [0, 3], "Model it with maxent"),
+        ([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [0, 2], "Model it with maxent"),
+        ([[[2, 0], [0, 1]], [[1, 0], [0, 1]], [[1, 0], [0, 1]]], [0, 2, 5], "two tableaux (i1 and i2)"),
         ([[[1, 0], [0, 1]], [[2, 0], [0, 1]]], [0, 3], "the winners for i0 and i1 conflict"),
     ],
 )
@@ -83,6 +112,12 @@ def test_the_cause_is_named(tableaux, observed, cause):
     fit = ot.learn(make_data(tableaux, observed), "rcd")
     assert not fit.converged
     assert cause in " ".join(fit.notes)
+
+
+def test_a_conflict_with_an_a_priori_ranking_blames_no_loser_for_it():
+    (note,) = ot.learn(make_data([np.eye(2)], [0], apriori=((0, 1),)), "rcd").notes
+    assert "the winner for i0 and the a priori rankings conflict" in note
+    assert note.endswith("prefers a loser or breaks an a priori ranking.")
 
 
 def test_the_most_frequent_form_wins_only_on_request():

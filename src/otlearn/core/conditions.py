@@ -68,11 +68,14 @@ def free_constraints(conditions: Iterable[Condition], unranked: int) -> int:
 
 
 def active_constraints(conditions: Iterable[Condition], among: int) -> int:
-    """Those of some constraints that prefer a winner."""
-    ws = 0
+    """Those of some constraints that prefer a winner; or, if none does, those that dominate another a priori."""
+    by_data = apriori = 0
     for condition in conditions:
-        ws |= condition.ws
-    return among & ws
+        if condition.winner < 0:
+            apriori |= condition.ws
+        else:
+            by_data |= condition.ws
+    return among & by_data or among & apriori
 
 
 def unexplained(conditions: Iterable[Condition], ranked: int) -> list[Condition]:

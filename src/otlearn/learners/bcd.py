@@ -4,9 +4,8 @@ Where several smallest sets of faithfulness constraints free equally many, we ta
 """
 
 from dataclasses import replace
-from itertools import combinations
 
-from otlearn.core.arrays import bit_set, members
+from otlearn.core.arrays import members
 from otlearn.core.conditions import Condition, active_constraints, free_constraints, unexplained
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
@@ -23,31 +22,30 @@ def bcd(data: Data) -> RankingFit:
     def next_stratum(free: int, unranked: int, left: list[Condition]) -> int:
         if free & ~faithfulness:
             return free & ~faithfulness
-        active = active_constraints(left, free)
         markedness = unranked & ~faithfulness
-        sets = _smallest_freeing_sets(active, markedness, left)
-        return max(sets, key=lambda ranked: _freed(ranked, markedness, left), default=active or free)
+        if sets := _smallest_freeing_sets(free, markedness, left):
+            return max(sets, key=lambda ranked: _freed(ranked, markedness, left))
+        return active_constraints(left, free) or free
 
     return replace(rank(data, next_stratum), settings={"faithfulness": data.faithfulness})
 
 
-def _smallest_freeing_sets(active: int, markedness: int, left: list[Condition]) -> list[int]:
-    """The smallest sets of active constraints whose ranking frees some markedness constraint."""
-    obstacles = [{c.ws & active for c in left if c.ls >> column & 1} for column in members(markedness)]
-    obstacles = [needs for needs in obstacles if 0 not in needs]
-    useful = sorted({column for needs in obstacles for ws in needs for column in members(ws)})
-    tried = 0
-    for size in range(1, len(useful) + 1):
-        found = []
-        for ranked in map(bit_set, combinations(useful, size)):
-            tried += 1
-            if tried > MAX_SETS:
-                raise LimitError(f"bcd tried its limit of {MAX_SETS:,} sets of faithfulness constraints. Use lfcd.")
-            if any(all(ws & ranked for ws in needs) for needs in obstacles):
-                found.append(ranked)
-        if found:
-            return found
-    return []
+def _smallest_freeing_sets(free: int, markedness: int, left: list[Condition]) -> list[int]:
+    """The smallest sets of free constraints whose ranking frees some markedness constraint, in the file's order.
+
+    Sets grow a constraint at a time, each time by one of the fewest that can explain some remaining loser.
+    """
+    obstacles = {frozenset(c.ws & free for c in left if c.ls >> column & 1) for column in members(markedness)}
+    growing, tried = {(0, needs) for needs in obstacles if 0 not in needs}, 0
+    while growing and all(needs for _, needs in growing):
+        if (tried := tried + len(growing)) > MAX_SETS:
+            raise LimitError(f"bcd tried its limit of {MAX_SETS:,} sets of faithfulness constraints. Use lfcd.")
+        growing = {
+            (ranked | 1 << column, frozenset(ws for ws in needs if not ws >> column & 1))
+            for ranked, needs in growing
+            for column in members(min(needs, key=int.bit_count))
+        }
+    return sorted({ranked for ranked, needs in growing if not needs}, key=lambda ranked: list(members(ranked)))
 
 
 def _freed(ranked: int, markedness: int, left: list[Condition]) -> int:

@@ -33,7 +33,7 @@ def lfcd(data: Data) -> RankingFit:
             return free
         pool = most_specific(active, unranked) or most_specific(active, active)
         helpers = {
-            column: min((c.ws & ~general[column]).bit_count() for c in left if c.ws >> column & 1)
+            column: min((c.winner < 0, (c.ws & ~general[column]).bit_count()) for c in left if c.ws >> column & 1)
             for column in members(pool)
         }
         return bit_set(column for column, count in helpers.items() if count == min(helpers.values()))
