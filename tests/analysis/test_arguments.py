@@ -1,11 +1,12 @@
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from helpers import generates, make_data, random_tableaux, rankings, winners
 
 import otlearn as ot
+from otlearn.analysis import basis
 from otlearn.core.arrays import members
 from otlearn.core.conditions import data_conditions
 
@@ -74,7 +75,9 @@ def test_each_proof_entails_its_argument_and_needs_all_its_pairs(seed):
         assert not any(admitted(proof[:place] + proof[place + 1 :]) <= claim for place in range(len(proof)))
 
 
-def test_basis_is_the_one_that_fusional_reduction_finds():
+@pytest.mark.parametrize("batch", [1, 1000])
+def test_basis_is_the_one_that_fusional_reduction_finds(batch, monkeypatch):
+    monkeypatch.setattr(basis, "_FIRST_BATCH", batch)
     for seed in range(150):
         data = random_language(seed, constraints=9, tableaux=7)
         assert {columns(data, argument) for argument in ot.arguments(data).basis} == reduced(data)
@@ -113,17 +116,25 @@ def test_disjunctions_and_a_priori_rankings_are_marked():
     assert "c3" not in printed
 
 
-def test_past_the_budget_it_gives_part_of_the_basis_and_says_so():
+@pytest.mark.parametrize("batch", [1, 1000])
+def test_any_budget_gives_arguments_that_admit_just_the_rankings_of_the_data(batch, monkeypatch):
+    monkeypatch.setattr(basis, "_FIRST_BATCH", batch)
+    endings = set()
+    for seed, budget in product(range(20), (0, 100, 200, 400, 800)):
+        data = random_language(seed, tableaux=6)
+        result = ot.arguments(data, budget=budget)
+        right = {ranking for ranking in rankings(data) if generates(data, ranking)}
+        assert admitted([columns(data, argument) for argument in result.basis]) == right
+        endings.add(result.complete)
+    assert endings == {True, False}
+
+
+def test_past_the_budget_it_says_what_is_left_undone():
     data = random_language(1, constraints=12, tableaux=30)
-    data = replace(data, observations=data.observations[:12])
-    whole = ot.arguments(data)
-    part = ot.arguments(data, budget=1500)
-    assert whole.complete
-    assert not part.complete
-    assert set() < set(part.basis) < set(whole.basis)
-    assert "may prove more" in ot.render(part)
-    assert "too large to work out the outputs of 18" in ot.render(part)
-    assert "too large to test each constraint" in ot.render(ot.arguments(data, budget=0))
+    printed = ot.render(ot.arguments(replace(data, observations=data.observations[:12]), budget=0))
+    assert "some may be redundant" in printed
+    assert "too large to work out the outputs of 18" in printed
+    assert "too large to test each constraint" in printed
 
 
 def test_inconsistent_and_overt_data_are_refused():

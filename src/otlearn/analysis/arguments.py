@@ -7,13 +7,14 @@ from itertools import takewhile
 from otlearn.analysis.basis import Budget, Comparative
 from otlearn.core.arrays import bit_set, members
 from otlearn.core.conditions import Condition, data_conditions, unmet
-from otlearn.core.data import Data
+from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError, LimitError, counted
 from otlearn.core.names import quoted
+from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
 from otlearn.core.survivors import rival_conditions
 
-MAX_STEPS = 12_000_000
+MAX_STEPS = 25_000_000
 """The default budget of each of the three parts: the basis, the needed constraints, and the possible outputs."""
 
 
@@ -42,7 +43,7 @@ class Arguments(Shown):
     basis: tuple[Argument, ...]
     """The skeletal basis: it admits just the rankings that the data admits, and nothing in it can be spared."""
     complete: bool
-    """False where the budget ran out, so that `basis` is only part of the skeletal basis."""
+    """False where the budget ran out, so that `basis` ends in unreduced pairs, some of which may be redundant."""
     needed: tuple[str, ...] | None
     """The constraints without which some loser wins or ties. None past the budget."""
     removable_together: bool | None
@@ -64,10 +65,10 @@ class Arguments(Shown):
 def arguments(data: Data, *, budget: int = MAX_STEPS) -> Arguments:
     """The ranking arguments of data that some ranking generates, under its a priori rankings.
 
-    The default budget of steps takes well under a second. Raise it where a result says that the data is too large.
+    The default budget of steps takes about a second. Raise it where a result says that the data is too large.
     """
-    if not isinstance(data, Data):
-        raise InputError("arguments() takes Data: from read(), from_rows() or a system's tableaux().")
+    need_data(data, "arguments")
+    budget = whole_number("The budget", budget, 0)
     if data.has_hidden_structure:
         raise InputError(
             "Ranking arguments need each winner's full structure, and this data gives overt forms with several "
@@ -77,24 +78,21 @@ def arguments(data: Data, *, budget: int = MAX_STEPS) -> Arguments:
     if (demoted := table.strata()) is None:
         raise InputError("No ranking generates this data, so it has no ranking arguments. learn shows the conflict.")
     strata, suspects = demoted
-    found: list[tuple[Condition, list[Condition]]] = []
-    complete = False
-    with suppress(LimitError):
-        found.extend(table.basis(Budget(budget)))
-        complete = True
     depth = {column: place for place, stratum in enumerate(strata) for column in members(stratum)}
+    found, unreduced = table.basis(list(depth), Budget(budget))
     # Plain arguments come before disjunctions, and each kind runs from the top of the ranking down.
     found.sort(key=lambda item: (item[0].ws.bit_count(), sorted((depth[c], c) for c in members(item[0].ws))))
+    found += [(row, [row]) for row in unreduced]
     needed = together = None
     with suppress(LimitError):
         needed, together = _needed(data, table, suspects, Budget(budget))
     return Arguments(
         data=data,
         basis=tuple(Argument(_names(data, row.ws), _names(data, row.ls), tuple(proof)) for row, proof in found),
-        complete=complete,
+        complete=not unreduced,
         needed=needed,
         removable_together=together,
-        possible=_possible(data, [row for row, _ in found] if complete else table.rows, Budget(budget)),
+        possible=_possible(data, [row for row, _ in found], Budget(budget)),
     )
 
 

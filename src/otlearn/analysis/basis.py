@@ -8,6 +8,9 @@ its L down, and that condition leads to the argument's set. So the time is polyn
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import and_, or_
 
 import numpy as np
 
@@ -17,6 +20,10 @@ from otlearn.core.errors import LimitError
 
 # One operation on a set of this many conditions costs as much as the interpreter's own overhead.
 _CONDITIONS_A_STEP = 2_000
+_FIRST_BATCH = 1_000
+
+Proven = tuple[Condition, list[Condition]]
+"""An argument, and rows that prove it."""
 
 
 class Budget:
@@ -87,22 +94,53 @@ class Comparative:
             unranked = held
         return True
 
-    def basis(self, budget: Budget) -> Iterator[tuple[Condition, list[Condition]]]:
-        """Each argument of the skeletal basis, with rows that prove it. The rows must be consistent."""
+    def basis(self, order: list[int], budget: Budget) -> tuple[list[Proven], list[Condition]]:
+        """The arguments of the skeletal basis; and, if the budget runs out, the rows that may say more.
+
+        `order` is a total ranking that meets the rows. From time to time we drop the rows that the arguments so
+        far entail, which in a long table is nearly all.
+        """
+        found: list[Proven] = []
         free = {0: self._free(self.every_row)}  # For each set of ranked constraints, those that may come next.
-        reduced = set()
-        for avoided in dict.fromkeys(row.ws for row in self.rows if row.ls):
-            ranked = 0
-            while more := free[ranked] & ~avoided:
-                ranked |= more
-                budget.spend(2)
-                if ranked not in free:
-                    budget.spend(2 * self._scan)
-                    free[ranked] = self._free(self._unexplained(ranked)) & ~ranked
-            if ranked not in reduced:
-                reduced.add(ranked)
-                budget.spend(3 * self._scan)
-                yield from self._reduce(self._unexplained(ranked), free[ranked], budget)
+        reduced: set[int] = set()
+        waiting, batch = [row for row in self.rows if row.ls], _FIRST_BATCH
+        with suppress(LimitError):
+            while waiting:
+                for avoided in dict.fromkeys(row.ws for row in waiting[:batch]):
+                    ranked = 0
+                    while more := free[ranked] & ~avoided:
+                        ranked |= more
+                        budget.spend(2)
+                        if ranked not in free:
+                            budget.spend(2 * self._scan)
+                            free[ranked] = self._free(self._unexplained(ranked)) & ~ranked
+                    if ranked not in reduced:
+                        reduced.add(ranked)
+                        budget.spend(3 * self._scan)
+                        found += self._reduce(self._unexplained(ranked), free[ranked], budget)
+                if len(waiting) > 4 * batch:
+                    waiting = self._not_entailed([argument for argument, _ in found], order, budget)
+                else:
+                    waiting = waiting[batch:]
+                batch *= 2
+        return found, waiting
+
+    def _not_entailed(self, conditions: list[Condition], order: list[int], budget: Budget) -> list[Condition]:
+        """The rows that some conditions do not entail: the test of `_entails`, run on all rows at once."""
+        holding: dict[int, list[int]] = {column: [] for column in order}
+        for condition in conditions:
+            for column in members(condition.ls):
+                holding[column].append(condition.ws)
+        # For each constraint, the rows above whose Ws it can be ranked.
+        above, before = [0] * len(order), None
+        while above != before:
+            before = list(above)
+            for column, needs in holding.items():
+                budget.spend((1 + sum(map(int.bit_count, needs))) * self._scan // len(order))
+                explained = (reduce(or_, map(above.__getitem__, members(ws))) for ws in needs)
+                above[column] = reduce(and_, explained, self.every_row ^ self.ws[column])
+        unmet = reduce(or_, map(and_, above, self.ls))
+        return [row for row, bit in zip(self.rows, reversed(f"{unmet:b}"), strict=False) if bit == "1"]
 
     def _unexplained(self, ranked: int) -> int:
         explained = 0
@@ -113,7 +151,7 @@ class Comparative:
     def _free(self, rows: int) -> int:
         return sum(1 << column for column, ls in enumerate(self.ls) if not ls & rows)
 
-    def _reduce(self, rows: int, ws: int, budget: Budget) -> Iterator[tuple[Condition, list[Condition]]]:
+    def _reduce(self, rows: int, ws: int, budget: Budget) -> Iterator[Proven]:
         """The fusion of some rows less the Ls of its residues, if any L remains."""
         whole = rows
         for column in members(ws):
@@ -137,15 +175,15 @@ class Comparative:
             proof.append(row)
             ws, ls = ws | row.ws, ls | row.ls
         for row in proof[::-1]:
-            budget.spend(4 * len(proof))
-            if _entails(rest := [other for other in proof if other is not row], argument):
+            if _entails(rest := [other for other in proof if other is not row], argument, budget):
                 proof = rest
         return proof
 
 
-def _entails(conditions: list[Condition], argument: Condition) -> bool:
+def _entails(conditions: list[Condition], argument: Condition, budget: Budget) -> bool:
     """Whether the argument's Ls stay held down when everything that can be is ranked above its Ws."""
     while True:
+        budget.spend(2 * len(conditions))
         held = argument.ws
         for condition in conditions:
             held |= condition.ls

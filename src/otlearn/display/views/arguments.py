@@ -31,12 +31,12 @@ def _basis_blocks(result: Arguments, full: bool) -> list[Block]:
 
 def _summary(result: Arguments) -> str:
     """How to read the arguments, and how much they cover."""
-    if not result.complete:
-        said = "Each of these is proven, but the data is too large to reduce in full, so it may prove more."
-    elif result.basis:
-        said = "A ranking generates the data exactly when it meets all of these."
-    else:
+    if not result.basis:
         return "No winner depends on the ranking: every ranking generates the data."
+    apriori = " and keeps the a priori rankings" * bool(result.data.apriori)
+    said = f"A ranking generates the data{apriori} exactly when it meets all of these."
+    if not result.complete:
+        said += " The data is too large to reduce in full, so the last are plain pairs, and some may be redundant."
     if any(len(argument.higher) > 1 for argument in result.basis):
         said += " 'A or B >> C' needs only one of A and B above C."
     if any(len(argument.proof) > 1 for argument in result.basis):
