@@ -111,6 +111,20 @@ def test_too_many_languages_are_refused(theory, limit, message, monkeypatch):
         assert len(ot.typology(data, theory=theory).languages) == 8
 
 
+@pytest.mark.parametrize("apriori", [(), ((0, 1), (1, 2), (4, 3))])
+def test_sampled_weights_refuse_only_what_is_past_the_limit(apriori, monkeypatch):
+    data = make_data(random_tableaux(np.random.default_rng(0), 5, 4, 5), apriori=apriori)
+    count = len(ot.typology(data, theory="hg").languages)
+    monkeypatch.setattr(languages, "MAX_LANGUAGES", count)
+    assert len(ot.typology(data, theory="hg").languages) == count
+
+
+def test_far_too_many_weighted_languages_are_refused_without_a_search(monkeypatch):
+    monkeypatch.setattr(languages, "MAX_SEARCH_WORK", 0)
+    with pytest.raises(ot.InputError, match="more than 50,000 languages"):
+        ot.typology(make_data(np.eye(40).reshape(20, 2, 40)), theory="hg")
+
+
 def test_harmonic_alignment_keeps_only_the_implicational_languages():
     pairs = ot.harmonic_alignment(["P", "M"], ["a", "i", "t"])
     assert pairs == [("*P/t", "*P/i"), ("*P/i", "*P/a"), ("*M/a", "*M/i"), ("*M/i", "*M/t")]

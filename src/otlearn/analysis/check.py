@@ -7,7 +7,7 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
 from otlearn.core.conditions import minimal_conflict
-from otlearn.core.data import Data
+from otlearn.core.data import Data, need_data
 from otlearn.core.errors import LimitError
 from otlearn.core.progress import progress
 from otlearn.core.shown import Shown
@@ -38,6 +38,7 @@ class Check(Shown):
 
 def check(data: Data) -> Check:
     """Find harmonically bounded candidates, identical rows and constraints that decide nothing."""
+    need_data(data, "check")
     if (np.diff(data.offsets) ** 2).sum() * len(data.constraints) > MAX_COMPARISONS:
         raise LimitError(f"Comparing all rivals would take more than the limit of {MAX_COMPARISONS:,} steps.")
     bounded: list[Bounded] = []

@@ -35,6 +35,7 @@ MAX_SEARCH_WORK = 100_000_000
 
 _COMPARED = 16
 _REMEMBERED = 8
+_DRAWS = 2_000
 
 Need = TypeVar("Need", bound=Hashable)
 Advance = Callable[[float], None]
@@ -106,6 +107,7 @@ def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance)
             f"The winner-loser pairs times the constraints come to {cells:,}, and under weights the limit is "
             f"{MAX_WEIGHTING_CELLS:,}. Use fewer inputs or candidates."
         )
+    _refuse_if_many(data, tableaux)
     numbers: dict[bytes, int] = {}
 
     def numbered(rows: Floats) -> frozenset[int]:
@@ -125,6 +127,22 @@ def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance)
         weights = dict(zip(data.constraints, _whole_weights(needed).tolist(), strict=True))
         found.append(Found(winners, HarmonicGrammar(weights), None))
     return found
+
+
+def _refuse_if_many(data: Data, tableaux: Sequence[Floats]) -> None:
+    """Try random weights for as long as they often give new languages. That shows too many far sooner than a search."""
+    random, count = np.random.default_rng(0), len(data.constraints)
+    above = dominators(data.apriori, data.constraints, "The a priori rankings")
+    seen: set[int] = set()
+    before = -(draws := min(_DRAWS, MAX_WINNERS // len(tableaux)))
+    while len(seen) - before > draws // 5:
+        weights = random.lognormal(0, 1, (count, draws))
+        for higher, lower in sorted(data.apriori, key=lambda pair: -above[pair[1]]):
+            weights[higher] = np.maximum(weights[higher], weights[lower] * (1.001 + random.random(draws) / count))
+        winners = np.column_stack([(weights.T @ marks.T).argmin(axis=1) for marks in tableaux])
+        before = len(seen)
+        seen.update(hash(language.tobytes()) for language in winners)
+        _check_count(len(seen), data)
 
 
 def _whole_weights(rows: Floats) -> Floats:

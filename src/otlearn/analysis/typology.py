@@ -9,8 +9,8 @@ import numpy as np
 from otlearn.analysis.languages import ranked_languages, weighted_languages
 from otlearn.core.arrays import Floats, Ints, bit_sets, members
 from otlearn.core.conditions import MAX_PAIRS
-from otlearn.core.data import Data
-from otlearn.core.errors import InputError, LimitError, choose, counted
+from otlearn.core.data import Data, need_data
+from otlearn.core.errors import LimitError, choose, counted
 from otlearn.core.forest import patterns
 from otlearn.core.progress import progress
 from otlearn.core.shown import Shown
@@ -101,9 +101,8 @@ def typology(data: Data | System, *, theory: str = "ot") -> Typology:
     Candidates with the same violations are one outcome. Weights under which other candidates tie make no language.
     """
     ranked = choose("theory", theory, ("ot", "hg")) == "ot"
-    if not isinstance(data, Data | System):
-        raise InputError("typology() takes Data or a System.")
     data = data.tableaux() if isinstance(data, System) else data
+    need_data(data, "typology")
     data = data if ranked else data.complete()
     distinct, outcomes = _outcomes(data, ranked)
     with progress("Finding languages", len(distinct)) as advance:

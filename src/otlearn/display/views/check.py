@@ -19,7 +19,9 @@ def blocks(check: Check, full: bool) -> list[Block]:
         count = f"Harmonically bounded: {len(check.bounded):,} of {counted(len(data.candidates), 'candidate')}."
         result += [Paragraph(count + attested), _bounded_table(data, shown), *rest]
     else:
-        result.append(Paragraph("None: each wins under some ranking."))
+        result.append(Paragraph("None of those listed: each wins under some ranking."))
+    if data.contenders_only:
+        result.append(Paragraph("The system has further candidates, which these tableaux leave out as bounded."))
     if check.identical:
         sets, rest = first(check.identical, full, "sets", 30)
         rows = [[_input(data, same[0]), listing([data.candidates[row] for row in same])] for same in sets]

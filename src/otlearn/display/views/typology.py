@@ -75,8 +75,9 @@ def _summary(typology: Typology) -> str:
     if numbers := [str(place + 1) for place in typology.observed]:
         return f"{said} The observed forms all win in language{'s' * (len(numbers) > 1)} {listing(numbers)}."
     if typology.data.has_variation:
-        return f"{said} None is the observed one, which shows variation."
-    return f"{said} None is the observed one; 'otlearn learn' shows the conflict."
+        return f"{said} None is the observed one, because the data shows variation."
+    learner = " --learner hg" * (typology.theory == "hg" and not typology.data.has_hidden_structure)
+    return f"{said} None is the observed one; 'otlearn learn{learner}' shows the conflict."
 
 
 def _implications(typology: Typology, full: bool) -> list[Block]:
