@@ -41,7 +41,7 @@ def test_climbing_recovers_a_planted_order():
     planted = stratified(blank.constraints, random.integers(0, 3, 12))
     counts = planted.sample(blank, 200)
     data = make_data(tableaux, [(row, count) for row, count in enumerate(counts) if count])
-    fit = ot.learn(data, "partial-order", restarts=10)
+    fit = ot.learn(data, "partial-order", restarts=50)
     assert fit.converged
     assert fit.log_likelihood >= log_likelihood(data, planted.probabilities(data)) - 1e-9
     assert "only the best" in fit.notes[0]
@@ -65,3 +65,8 @@ def test_forms_that_no_ranking_can_produce_are_named(cli):
 def test_bad_options_are_refused(option):
     with pytest.raises(ot.InputError, match="whole number"):
         ot.learn(ot.example("cv-l1"), "partial-order", **option)
+
+
+def test_the_finnish_order_that_few_climbs_reach_is_found(corpus):
+    fit = ot.learn(ot.read(corpus("praat/*Anttila*")), "partial-order", seed=6)
+    assert fit.log_likelihood > -1727

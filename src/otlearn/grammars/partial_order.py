@@ -1,7 +1,7 @@
 """Partially ordered constraints (Anttila 1997): a form's probability is its share of the total rankings that fit."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import ClassVar
 
@@ -24,12 +24,12 @@ def whole_forest(data: Data, wanted: Mapping[int, int] | None = None) -> Forest:
     if missing := [data.inputs[t] for t in wanted or range(len(data.inputs)) if graphs.graph_of[t] < 0]:
         raise LimitError(
             f"There are too many ways for evaluation to go in {listing(missing, most=3)} to count the rankings of a "
-            "partial order. Use fewer candidates or constraints, or stochastic-ot, which samples such tableaux."
+            "partial order. Use fewer candidates or constraints, or Stochastic OT, which gla learns at any size."
         )
     return graphs
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, slots=True)
 class PartialOrder(Grammar):
     """Constraints, some of which dominate others. Each evaluation uses one total ranking that fits, all alike.
 
@@ -37,16 +37,16 @@ class PartialOrder(Grammar):
     """
 
     model: ClassVar[str] = "partial-order"
-    names: tuple[str, ...]
+    constraints: tuple[str, ...] = field()
     dominations: tuple[tuple[str, str], ...]
     """(higher, lower) pairs, less those that follow from others."""
 
-    def __init__(self, names: Iterable[str], dominations: Iterable[Sequence[str]] = ()) -> None:
+    def __init__(self, constraints: Iterable[str], dominations: Iterable[Sequence[str]] = ()) -> None:
         pairs = list(dominations)
-        if isinstance(names, str) or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+        if isinstance(constraints, str) or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
             raise InputError("PartialOrder takes names and (higher, lower) pairs. For text, use PartialOrder.parse.")
-        names = tuple(names)
-        object.__setattr__(self, "names", names)
+        names = tuple(constraints)
+        object.__setattr__(self, "constraints", names)
         object.__setattr__(self, "dominations", pairs)
         direct = []
         for lower, bits in enumerate(above := self._above(Names(list(dict.fromkeys(names))))):
@@ -73,10 +73,6 @@ class PartialOrder(Grammar):
         return f"<PartialOrder: {self}>"
 
     @property
-    def constraints(self) -> tuple[str, ...]:
-        return self.names
-
-    @property
     def strata(self) -> tuple[tuple[str, ...], ...] | None:
         """Its strata, highest first, if it is one chain of them."""
         chains = self._chains()
@@ -84,7 +80,7 @@ class PartialOrder(Grammar):
 
     def _chains(self) -> list[list[tuple[str, ...]]]:
         """Chains that state each domination once, with constraints that have the same neighbours in one link."""
-        neighbours: dict[str, tuple[list[str], list[str]]] = {name: ([], []) for name in self.names}
+        neighbours: dict[str, tuple[list[str], list[str]]] = {name: ([], []) for name in self.constraints}
         for higher, lower in self.dominations:
             neighbours[lower][0].append(higher)
             neighbours[higher][1].append(lower)
@@ -92,7 +88,7 @@ class PartialOrder(Grammar):
         for name, sides in neighbours.items():
             alike.setdefault(tuple(map(tuple, sides)), []).append(name)
         link = {name: tuple(names) for names in alike.values() for name in names}
-        depth = dict(zip(self.names, map(int.bit_count, self._above(Names(self.names))), strict=True))
+        depth = dict(zip(self.constraints, map(int.bit_count, self._above(Names(self.constraints))), strict=True))
         steps = dict.fromkeys((link[higher], link[lower]) for higher, lower in self.dominations)
         chains: list[list[tuple[str, ...]]] = []
         for top, bottom in sorted(steps, key=lambda step: depth[step[0][0]]):
@@ -103,7 +99,7 @@ class PartialOrder(Grammar):
         return chains + [[tuple(names)] for sides, names in alike.items() if not any(sides)]
 
     def _above(self, names: Names) -> list[int]:
-        names.columns(self.names, "The partial order")
+        names.columns(self.constraints, "The partial order")
         pairs = [(names.index(higher), names.index(lower)) for higher, lower in self.dominations]
         return dominators(pairs, names.constraints, "The rankings of the partial order")
 

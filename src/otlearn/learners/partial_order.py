@@ -10,13 +10,15 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from otlearn.core.arrays import Ints, bit_set, members
+from otlearn.core.arrays import Bools, Ints, bit_set, members
 from otlearn.core.conditions import apriori_conditions, data_conditions, stratify, unmet
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import InputError, counted
+from otlearn.core.errors import counted
 from otlearn.core.order import dominators
 from otlearn.core.progress import progress
+from otlearn.core.ranges import whole_number
 from otlearn.core.scores import ceiling, log_likelihood
 from otlearn.core.survivors import rival_conditions
 from otlearn.grammars.base import DEFAULT_SEED, generator
@@ -27,6 +29,8 @@ DEFAULT_BUDGET = 1_000_000
 MAX_BUDGET = 10_000_000
 DEFAULT_WORK = 10_000_000_000
 """Orders times the size of the survivor graphs. On large data it lowers the default budget."""
+
+_AT_ONCE = 100_000
 
 
 class _Scored(NamedTuple):
@@ -40,14 +44,14 @@ def partial_order(
     data: Data, *, restarts: int = 1000, budget: int | None = None, seed: int = DEFAULT_SEED
 ) -> LikelihoodFit:
     """Search the stratified orders that respect the a priori rankings, trying at most about `budget` of them."""
-    if not isinstance(restarts, int) or restarts < 0:
-        raise InputError(f"restarts must be a whole number, 0 or more, not {restarts}.")
-    if budget is not None and not (isinstance(budget, int) and 1 <= budget <= MAX_BUDGET):
-        raise InputError(f"The budget must be a whole number from 1 to {MAX_BUDGET:,}, not {budget}.")
-    search = _Search(data, budget)
+    restarts = whole_number("The number of restarts", restarts, 0)
+    search = _Search(data, None if budget is None else whole_number("The budget", budget, 1, MAX_BUDGET))
     count, converged = len(data.constraints), True
     if _order_count(count, search.budget) <= search.budget:
-        best = search.best(_every_order(count))
+        orders = _every_order(count)
+        orders = orders[search.is_lawful(orders)]
+        parts = np.array_split(orders, len(orders) // _AT_ONCE + 1)
+        best = min((search.best(part.astype(np.int64)) for part in parts), key=lambda order: order.cost)
         note = f"This is the best of all {counted(search.tried, 'stratified order')}; others may be as good."
     else:
         best, converged = search.climbs(restarts, generator(seed))
@@ -82,7 +86,7 @@ def _order_count(constraints: int, most: int) -> int:
     return counts[-1]
 
 
-def _every_order(constraints: int) -> Ints:
+def _every_order(constraints: int) -> NDArray[np.int8]:
     """Each new constraint joins a stratum of an order of the earlier ones, or opens one."""
     orders = np.zeros((1, 1), dtype=np.int8)
     for count in range(1, constraints):
@@ -91,7 +95,7 @@ def _every_order(constraints: int) -> Ints:
             for earlier in (orders[last >= level], (orders + (orders >= level))[last >= level - 1]):
                 longer.append(np.insert(earlier, count, level, axis=1))
         orders = np.concatenate(longer)
-    return orders.astype(np.int64)
+    return orders
 
 
 class _Search:
@@ -139,11 +143,15 @@ class _Search:
     def is_perfect(self, order: _Scored) -> bool:
         return not (self.impossible or order.cost[0]) and order.cost[1] <= 1 - self.ceiling / self.rounding
 
+    def is_lawful(self, orders: NDArray[np.integer]) -> Bools:
+        """Which orders respect the a priori rankings."""
+        return np.asarray((orders[:, self.higher] < orders[:, self.lower]).all(axis=1))
+
     def best(self, orders: Ints) -> _Scored:
         """The best of some orders, of which at least one respects the a priori rankings. Levels may have gaps."""
         from otlearn.kernels.strata import score_orders
 
-        orders = orders[(orders[:, self.higher] < orders[:, self.lower]).all(axis=1)]
+        orders = orders[self.is_lawful(orders)]
         self.tried += len(orders)
         missed, likelihoods = score_orders(orders, *self.arrays)
         losses = np.round(-likelihoods / self.rounding)
@@ -165,9 +173,10 @@ class _Search:
                 advance(1)
                 if self.tried >= self.budget or self.is_perfect(best):
                     break
-                # Starts take turns: the best order with some constraints moved, and a wholly new one.
+                # Starts take turns: the best order with some constraints moved, and a wholly new one. Spare strata
+                # help, as merging two is one step of a climb and splitting one is many.
                 moved = random.random(count) < (1 if restart % 2 else 0.3)
-                levels = np.where(moved, random.integers(0, best.cost[2] + 1, count), best.levels)
+                levels = np.where(moved, random.integers(-1, 2 * best.cost[2] + 1, count), 2 * best.levels)
                 best = min(best, self._climb(levels, random), key=lambda order: order.cost)
         return best, converged
 
