@@ -110,6 +110,15 @@ def test_free_deletion_is_refused_only_where_it_makes_optima_endless():
         ot.parse(free, "C", overt="a")
 
 
+@pytest.mark.parametrize(
+    ("syllables", "written"), [("", "⟨i⟩{t}a"), ('[syllables]\nonset = "t"\nnucleus = "a"', "⟨i⟩.{t}a.")]
+)
+def test_a_deletion_beside_an_insertion_is_one_candidate(syllables, written):
+    gen = f'insert = "t"\ndelete = "i"\n{syllables}'
+    data = system('segments = "a i t"', gen, '{ insert = "t" }').tableaux(inputs=["ia"]).complete()
+    assert [name for name, overt in zip(data.candidates, data.overt, strict=True) if overt == "ta"] == [written]
+
+
 def test_segments_of_several_characters_read_back_as_they_are_written():
     affricate = system('segments = "t s ts é"', constraint='{ ban = "t s" }')
     assert [ot.parse(affricate, "C", input=text).parses[0][::3] for text in ("tse\u0301", "t sé")] == [

@@ -4,6 +4,7 @@ Everywhere a task has one thread for linear algebra, since the order of a sum, a
 otherwise depend on the number of jobs.
 """
 
+import logging
 import signal
 import threading
 import time
@@ -135,6 +136,7 @@ def _on_cluster(
             for future in as_completed(futures, loop=client.loop):
                 yield from future.result()
         except (KilledWorker, CancelledError, OSError):
+            _close_quietly(client)
             raise InputError(f"The cluster at {address} was lost, or its workers kept dying.") from None
 
 
@@ -151,6 +153,16 @@ def _connected(address: str) -> Any:
         client.close()
         raise InputError(f"The Dask scheduler at {address} has no workers.") from None
     return client
+
+
+def _close_quietly(client: Any) -> None:
+    """A client that is closed while it looks for a lost scheduler logs a traceback."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        client.close()
+    finally:
+        logger.disabled = was_disabled
 
 
 def _numbered(work: Callable[[Task], Result], task: tuple[int, Task]) -> tuple[int, Result]:
