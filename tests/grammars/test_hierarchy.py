@@ -35,3 +35,10 @@ def test_samples_are_seeded_and_follow_the_probabilities():
     counts = grammar.sample(data, 100_000, seed=1)
     assert counts.tolist() == grammar.sample(data, 100_000, seed=1).tolist()
     assert counts / 100_000 == pytest.approx([0.75, 0.25], abs=0.005)
+
+
+def test_a_ranking_that_breaks_an_a_priori_one_is_evaluated_with_a_warning():
+    data = make_data([[[1, 0], [0, 1]]], apriori=((0, 1),))
+    assert not ot.Hierarchy(["C0", "C1"]).predict(data).warnings
+    for strata in (["C1", "C0"], [["C0", "C1"]]):
+        assert "C0 >> C1" in ot.Hierarchy(strata).predict(data).warnings[0]

@@ -46,6 +46,20 @@ def test_search_agrees_with_brute_force_and_its_conflicts_are_minimal():
     assert sizes >= {0, 1, 2, 3}
 
 
+@pytest.mark.parametrize("idle", [28, 62])
+def test_search_is_the_same_beyond_the_bits_of_a_machine_word(idle):
+    for data in map(overt_data, range(20)):
+        wide = replace(
+            data,
+            constraints=(*(f"idle{column}" for column in range(idle)), *data.constraints),
+            violations=np.pad(data.violations, ((0, 0), (idle, 0))),
+            apriori=tuple((higher + idle, lower + idle) for higher, lower in data.apriori),
+        )
+        fit, other = ot.learn(data, "search"), ot.learn(wide, "search")
+        assert other.conflicting_forms == fit.conflicting_forms
+        assert not fit.converged or other.grammar.strata[1:] == fit.grammar.strata[1:]
+
+
 def test_search_says_when_its_budget_ran_out():
     data = make_data([[[1, 0], [2, 0], [0, 1]], [[0, 1], [0, 2], [1, 0]]], [([0, 1], 1), ([3, 4], 1)])
     fit = ot.learn(data, "search", budget=1)

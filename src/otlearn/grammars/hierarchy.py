@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError
+from otlearn.core.errors import InputError, listing
 from otlearn.core.harmony import eliminations, shares
 from otlearn.core.names import HasNames, Names, quoted
 from otlearn.grammars.base import Grammar, Prediction
@@ -70,4 +70,8 @@ class Hierarchy(Grammar):
                 "These tableaux list only a system's contenders. Where a stratum pools its marks, another "
                 "candidate may tie or win; parsing considers them all."
             )
+        depth = {column: place for place, stratum in enumerate(strata) for column in stratum}
+        names = data.constraints
+        if broken := [f"{names[high]} >> {names[low]}" for high, low in data.apriori if depth[high] >= depth[low]]:
+            warnings.append(f"This ranking does not keep the a priori {listing(broken)}.")
         return Prediction(self, data, shares(winners, data.offsets), warnings=tuple(warnings))

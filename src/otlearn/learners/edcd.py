@@ -83,7 +83,7 @@ def _initial_strata(data: Data, initial: str | Hierarchy, random: np.random.Gene
     if initial == "markedness":
         faithfulness = faithfulness_bits(data, "A start with markedness over faithfulness")
         return [stratum for stratum in (everything & ~faithfulness, faithfulness) if stratum]
-    if not isinstance(initial, Hierarchy) and not set(str(initial)) & set(">≫{"):
+    if not (isinstance(initial, Hierarchy) or set(str(initial)) & set(">≫{") or initial in data.constraints):
         choose("start (or give a ranking)", initial, ("equal", "random", "markedness"))
     hierarchy = initial if isinstance(initial, Hierarchy) else Hierarchy.parse(str(initial), data)
     return [bit_set(stratum) for stratum in hierarchy.columns(data.names)]
