@@ -13,13 +13,13 @@ from otlearn.analysis.parse import ranked_by
 from otlearn.analysis.targets import Target
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, Observation
+from otlearn.core.errors import at
 from otlearn.core.harmony import shares
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.noisy_hg import NoisyHG
 from otlearn.grammars.weighted import HarmonicGrammar
 from otlearn.learners.online import OnlineFit
-from otlearn.systems.forms import at
 
 LIKELY = 0.9
 """A probabilistic grammar has learned a form when it gives it more than this."""

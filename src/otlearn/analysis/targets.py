@@ -10,12 +10,12 @@ import numpy as np
 
 from otlearn.analysis.entrants import Entrant, for_all
 from otlearn.core.data import Data, Observation, need_data
-from otlearn.core.errors import InputError, LimitError
+from otlearn.core.errors import InputError, LimitError, at
 from otlearn.core.names import bare, normal
 from otlearn.core.ranges import whole_number
 from otlearn.grammars.base import Grammar, generator
 from otlearn.grammars.hierarchy import Hierarchy
-from otlearn.systems.forms import Form, as_forms, at
+from otlearn.systems.forms import Form, as_forms
 from otlearn.systems.system import System
 from otlearn.systems.tableaux import Generated
 

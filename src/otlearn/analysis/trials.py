@@ -13,10 +13,9 @@ from otlearn.analysis.folds import Fold, Split, count_units, split
 from otlearn.analysis.measures import FrequencyJudge, Judge, Scored
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError
+from otlearn.core.errors import InputError, at
 from otlearn.grammars.base import Grammar
 from otlearn.learners.fit import Fit
-from otlearn.systems.forms import at
 
 INNER_FOLDS = 5
 

@@ -1,6 +1,7 @@
 """The one error that otlearn raises on purpose, and the wording that its messages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -9,6 +10,15 @@ class InputError(ValueError):
 
 class LimitError(InputError):
     """The request is past a stated limit or budget. Code that has a cheaper way may catch this."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put a place, if there is one, before the message of any refusal."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}" if place else str(error)) from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

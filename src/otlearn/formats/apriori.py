@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError
+from otlearn.core.errors import InputError, at
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
-from otlearn.formats.sheet import Sheet, placed, trimmed
+from otlearn.formats.sheet import Sheet, trimmed
 
 
 def add_apriori(data: Data, path: PathLike) -> Data:
@@ -33,13 +33,13 @@ def add_apriori(data: Data, path: PathLike) -> Data:
                 if cell.casefold() in ("-", "–", "—", "no", "false", "na", "nan", "-1"):
                     raise InputError(f"{sheet.where(place, column)}: any mark states a ranking. Leave out '{cell}'.")
                 pairs.append((higher, lower[column]))
-    with placed(sheet.name):
+    with at(sheet.name):
         return replace(data.with_apriori(pairs), warnings=(*data.warnings, *warnings[:1]))
 
 
 def _constraint(data: Data, sheet: Sheet, name: str, row: int, column: int) -> str:
     name = sheet.label(name, row, column)
-    with placed(sheet.where(row, column)):
+    with at(sheet.where(row, column)):
         return data.constraints[data.names.index(name)]
 
 

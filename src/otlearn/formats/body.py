@@ -9,11 +9,11 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
-from otlearn.core.errors import InputError, counted, listing
+from otlearn.core.errors import InputError, at, counted, listing
 from otlearn.formats.layout import Layout
 from otlearn.formats.numerals import POINTER, Numerals, is_pointer, is_value
 from otlearn.formats.printed import LETTERING, is_caption, is_input, printed_input
-from otlearn.formats.sheet import Sheet, placed, tidy, trimmed
+from otlearn.formats.sheet import Sheet, tidy, trimmed
 
 _MOST_WARNINGS = 5
 _POINTED = re.compile(rf"(\(?[a-z][.)] ?)?{POINTER} ?(.+)|(.+?) ?[☜👈]\ufe0f?")
@@ -84,7 +84,7 @@ class Body:
         self.warnings += self._numerals.warnings
 
     def _check_size(self, place: int) -> None:
-        with placed(self.sheet.where(place)):
+        with at(self.sheet.where(place)):
             check_size(len(self.places), len(self._columns))
 
     def _check_total(self) -> None:
@@ -192,7 +192,7 @@ class Body:
         return self._frequencies[cell]
 
     def _value(self, read: Callable[[str], float], place: int, row: list[str], column: int, heading: str) -> float:
-        with placed(self.sheet.where(place, column, heading)):
+        with at(self.sheet.where(place, column, heading)):
             return read(row[column])
 
     def _pass_over(self, place: int, row: list[str], input: str) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from otlearn.core.errors import InputError, listing, suggestion
+from otlearn.core.errors import InputError, at, listing, suggestion
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
 from otlearn.formats.headings import role
 from otlearn.formats.numerals import Numerals
-from otlearn.formats.sheet import HEAD_ROWS, Sheet, placed, trimmed
+from otlearn.formats.sheet import HEAD_ROWS, Sheet, trimmed
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Record:
 
     def _read(self, read: Callable[[str], float], name: str) -> float:
         text = self[name]
-        with placed(self.where(name)):
+        with at(self.where(name)):
             return read(text)
 
 

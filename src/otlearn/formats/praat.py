@@ -7,11 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import InputError, listing, suggestion
+from otlearn.core.errors import InputError, at, listing, suggestion
 from otlearn.core.names import bare, normal
 from otlearn.formats.labels import plain, split_label
 from otlearn.formats.praat_text import Distribution, Entry, OTGrammar, Stream, read_objects
-from otlearn.formats.sheet import placed
 from otlearn.formats.table import aliases_of
 
 Member = TypeVar("Member", OTGrammar, Distribution)
@@ -73,7 +72,7 @@ def tableaux_of(grammar: OTGrammar, source: str) -> Data:
     names = [plain(name) or f"C{number}" for number, name in enumerate(grammar.constraints, 1)]
     forms = [split_label(label) for label in grammar.labels]
     shown = {text: plain(text) for text in {text for form in forms for text in form}}
-    with placed(source):
+    with at(source):
         return Data(
             constraints=tuple(names),
             inputs=tuple(map(plain, grammar.inputs)),

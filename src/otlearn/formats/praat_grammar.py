@@ -3,11 +3,10 @@
 Praat keeps no noise in a file: it asks for one at each evaluation, and offers 2.
 """
 
-from otlearn.core.errors import InputError
+from otlearn.core.errors import InputError, at
 from otlearn.core.names import Names
 from otlearn.formats.labels import plain
 from otlearn.formats.praat_text import OTGrammar, Stream, read_objects
-from otlearn.formats.sheet import placed
 from otlearn.grammars.base import Grammar, NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.models import grammar_class
@@ -39,7 +38,7 @@ def read_praat_grammar(stream: Stream) -> Grammar:
     if not values or len(values) < len(grammar.values) or not all(values):
         raise InputError(f"{stream.source}: the grammar needs constraints, each with a name of its own.")
     model, settings = _MODELS[grammar.strategy]
-    with placed(stream.source):
+    with at(stream.source):
         return grammar_class(model)(**{"values": values, **settings})
 
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CONSTRAINTS, MAX_MAGNITUDE, check_size
-from otlearn.core.errors import InputError, LimitError
-from otlearn.formats.sheet import placed
+from otlearn.core.errors import InputError, LimitError, at
 
 MAX_OBJECTS = 1_000
 
@@ -197,7 +196,7 @@ def _grammar(stream: Stream, name: str, version: int) -> OTGrammar:
     for _ in range(stream.count("tableaux", MAX_CANDIDATES)):
         inputs.append(stream.string("an input"))
         offsets.append(offsets[-1] + stream.count("candidates", MAX_CANDIDATES))
-        with placed(stream.source):
+        with at(stream.source):
             check_size(offsets[-1], count)
         while len(labels) < offsets[-1]:
             labels.append(stream.string("a candidate"))

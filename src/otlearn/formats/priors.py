@@ -4,13 +4,13 @@ import math
 import re
 from itertools import islice
 
-from otlearn.core.errors import InputError, choose
+from otlearn.core.errors import InputError, at, choose
 from otlearn.core.names import HasNames
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.columns import Record, records
 from otlearn.formats.files import PathLike
 from otlearn.formats.numerals import is_value
-from otlearn.formats.sheet import Sheet, placed, trimmed
+from otlearn.formats.sheet import Sheet, trimmed
 
 _HEADINGS = {"mean": r"(?:mu|mean|μ)\b", "width": r"sigma|width|σ|sd\b"}
 _SQUARED = re.compile(r"(?i)(?:sigma|σ)[ _.^*]*(?:2|²|sq|squared?)|var(?:iance)?")
@@ -33,7 +33,7 @@ def read_priors(path: PathLike, data: HasNames, *, convention: str = "maxent.ot"
         )
     priors = {}
     for record in found:
-        with placed(record.where("name")):
+        with at(record.where("name")):
             name = data.names.constraints[data.names.index(record["name"])]
         mean = record.number("mean")
         width = math.inf if record["width"].casefold() == "inf" else record.number("width")

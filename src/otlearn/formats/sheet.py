@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from otlearn.core.errors import InputError
@@ -48,15 +47,6 @@ class Sheet(NamedTuple):
                 "Type it again, with an apostrophe before a leading -, + or =."
             )
         return text
-
-
-@contextmanager
-def placed(where: str) -> Iterator[None]:
-    """Open the message of any refusal with the place that it concerns."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{where}: {error}") from None
 
 
 def tidy(cell: str) -> str:

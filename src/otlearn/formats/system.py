@@ -7,14 +7,13 @@ from typing import Any
 from unicodedata import normalize
 
 from otlearn.core.data import check_size
-from otlearn.core.errors import InputError, LimitError, choose
+from otlearn.core.errors import InputError, LimitError, at, choose
 from otlearn.core.ranges import whole_number
 from otlearn.formats.files import PathLike, read_text
 from otlearn.formats.patterns import Notation
 from otlearn.systems.bans import BannedOperation, BannedSequences
 from otlearn.systems.edits import ROLES, Edits, Slot, edit_machine
 from otlearn.systems.finite_state import FiniteState
-from otlearn.systems.forms import at
 from otlearn.systems.machine import Judge, Step
 from otlearn.systems.system import System
 

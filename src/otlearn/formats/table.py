@@ -6,13 +6,13 @@ from itertools import compress
 import numpy as np
 
 from otlearn.core.data import Data, Observation, Rating
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError, at, listing
 from otlearn.formats.body import Body
 from otlearn.formats.grouping import group_by_input, group_rows
 from otlearn.formats.labels import is_praat_markup, plain, split_label
 from otlearn.formats.layout import Layout, find_layout
 from otlearn.formats.numerals import LOST_SIGNS
-from otlearn.formats.sheet import Sheet, placed
+from otlearn.formats.sheet import Sheet
 
 
 def read_table(sheet: Sheet) -> Data:
@@ -45,7 +45,7 @@ def read_table(sheet: Sheet) -> Data:
         for alike in _alike(rows, [overt[row] for row in rows]) if body.hidden else tableau:
             if frequency := _counted_once(body, alike):
                 observations.append(Observation(tuple(sorted({new[row] for row in alike})), frequency))
-    with placed(sheet.name):
+    with at(sheet.name):
         return Data(
             constraints=constraints,
             inputs=tuple(name for name, _ in tableaux),

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from otlearn.core.data import Data, need_data
-from otlearn.core.errors import InputError, choose
+from otlearn.core.errors import InputError, at, choose
 from otlearn.core.names import normal
 from otlearn.formats.apriori import apriori_rows
 from otlearn.formats.cells import text_sheet
@@ -16,7 +16,6 @@ from otlearn.formats.files import PathLike, write_file
 from otlearn.formats.guard import delimited
 from otlearn.formats.praat import read_praat
 from otlearn.formats.praat_text import Stream
-from otlearn.formats.sheet import placed
 from otlearn.formats.table import read_table
 from otlearn.formats.write_praat import praat_text
 from otlearn.formats.write_table import otlearn_rows, otsoft_rows
@@ -39,7 +38,7 @@ def write(data: Data, path: PathLike, *, to: str | None = None, grammar: Grammar
     format = _format(target, to)
     if grammar is not None and format != "praat":
         raise InputError(f"{path}: only Praat's format holds a grammar with its tableaux.")
-    with placed(f"{path}: cannot write this in {_FORMATS[format]}"):
+    with at(f"{path}: cannot write this in {_FORMATS[format]}"):
         if format != "otlearn":
             _check_countable(data)
         content = _praat(data, grammar) if format == "praat" else _table(data, format, target)

@@ -1,7 +1,6 @@
 """What a learner hears: overt forms, each with its input, its morphemes or neither."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -35,12 +34,3 @@ def as_forms(observed: Iterable[Sequence[Any]]) -> list[Form]:
             )
         forms.append(item)
     return forms
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put a place, if there is one, before the message of any refusal."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}" if place else str(error)) from None

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from otlearn.core.data import Candidate, Data, Observation, check_size
-from otlearn.core.errors import InputError, counted
+from otlearn.core.errors import InputError, at, counted
 from otlearn.core.progress import progress
 from otlearn.systems.candidates import Description, UnknownSymbol
-from otlearn.systems.forms import Form, at
+from otlearn.systems.forms import Form
 
 if TYPE_CHECKING:
     from otlearn.systems.system import System
