@@ -161,6 +161,21 @@ def test_a_climb_that_is_cut_short_has_not_converged(monkeypatch):
     assert not fit.succeeded and "did not converge" in fit.warnings[0]
 
 
+def test_the_climb_does_not_chase_an_error_in_the_gradient(monkeypatch):
+    data = make_data([PAIR], [(0, 70), (1, 30)])
+    top = values(ot.learn(data, "stochastic-ot"))
+    exact, information, steps = StochasticLikelihood.__call__, StochasticLikelihood.information, []
+
+    def inexact(likelihood, at):
+        height, gradient = exact(likelihood, at)
+        return height, gradient + np.array([1e-4, -1e-4])
+
+    monkeypatch.setattr(StochasticLikelihood, "__call__", inexact)
+    monkeypatch.setattr(StochasticLikelihood, "information", lambda *given: steps.append(1) or information(*given))
+    posterior = ascent.Posterior(StochasticLikelihood(data, 2), np.full(2, 100.0), np.full(2, 10.0), False, ())
+    assert ascent.finish(posterior, top).converged and len(steps) == 1
+
+
 def test_a_graph_past_the_budget_is_refused_with_another_way(monkeypatch):
     monkeypatch.setattr(forest, "MAX_NODES", 5)
     data = make_data([1 - np.eye(9)[:, :8] + np.eye(9, 8, 1), np.eye(8)], [9])

@@ -4,6 +4,7 @@ SciPy's quasi-Newton methods get near the top. They stop early where the surface
 prior, so Newton steps finish the climb. What a further step would gain is the test of convergence.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -22,6 +23,9 @@ APRIORI_MARGIN = 0.01
 _TOUCHING = 1e-9
 _FLAT = 1e-13
 _LONGEST_STEP = 20.0
+_TRIES = 12
+_SUFFICIENT = 0.1
+"""A step must gain this share of what the gradient promises (Armijo), lest the climb chase the gradient's error."""
 
 
 class Likelihood(Protocol):
@@ -110,13 +114,14 @@ class Posterior:
         return curvatures, directions @ axes
 
 
-def approach(posterior: Posterior, start: Floats, gain: float) -> Floats:
+def approach(posterior: Posterior, start: Floats, gain: float, advance: Callable[[float], None]) -> Floats:
     """Get near the top of the hill that `start` is on, stopping when a step gains less than this for each token."""
     from scipy.optimize import Bounds, minimize
 
     likelihood, units = posterior.likelihood, posterior.units
 
     def depth(scaled: Floats) -> tuple[float, Floats]:
+        advance(0)
         height, gradient = posterior(scaled * units)
         return -height / likelihood.tokens, -gradient * units / likelihood.tokens
 
@@ -131,11 +136,10 @@ def approach(posterior: Posterior, start: Floats, gain: float) -> Floats:
 
 
 def finish(posterior: Posterior, values: Floats) -> Summit:
-    """Climb to the top, ending with Newton steps along the limits that the gradient presses against."""
+    """Climb from near the top by Newton steps, along the limits that the gradient presses against."""
     from scipy.optimize import nnls
 
     likelihood, limits, units = posterior.likelihood, posterior.limits, posterior.units
-    values = approach(posterior, values, 1e-14)
     height, gradient = posterior(values)
     for remaining in range(MAX_NEWTON_STEPS, -1, -1):
         information = likelihood.information(values)
@@ -148,11 +152,12 @@ def finish(posterior: Posterior, values: Floats) -> Summit:
         while (blocked := touching & ~held & (limits @ step < 0)).any():
             held |= blocked
             step, escape = _newton_step(posterior, gradient, information, held)
-        rounding = 1e-14 * (abs(height) + likelihood.tokens)
-        trials = [(step, height - rounding)] if gain > likelihood.precision else []
+        # Once it has converged, only whole steps are worth taking, and their gain may be lost in rounding.
+        polish = step, height - 1e-14 * (abs(height) + likelihood.tokens), 1
+        trials = [(step, height, _TRIES)] if gain > TOLERANCE else [polish] if gain > likelihood.precision else []
         if escape is not None and gain <= TOLERANCE:
-            trials = [(way, height + TOLERANCE * likelihood.tokens) for way in (escape, -escape)] + trials
-        moves = (_line_search(posterior, values, touching, *trial) for trial in trials if remaining)
+            trials = [(way, height + TOLERANCE * likelihood.tokens, _TRIES) for way in (escape, -escape)] + trials
+        moves = (_line_search(posterior, values, gradient, touching, *trial) for trial in trials if remaining)
         if (moved := next(filter(None, moves), None)) is None:
             break
         values, height, gradient = moved
@@ -171,15 +176,15 @@ def _newton_step(
 
 
 def _line_search(
-    posterior: Posterior, values: Floats, touching: Bools, step: Floats, to_beat: float
+    posterior: Posterior, values: Floats, slope: Floats, touching: Bools, step: Floats, to_beat: float, tries: int
 ) -> tuple[Floats, float, Floats] | None:
     """Go as far as the next limit allows, and halve the step until it helps."""
     room, closing = posterior.limits @ values - posterior.floors, -posterior.limits @ step
     ahead = ~touching & (closing > room)
     length = (room[ahead] / closing[ahead]).min(initial=1)
-    for halvings in range(12):
+    for halvings in range(tries):
         trial = posterior.allowed(values + step * length / 2**halvings)
         height, gradient = posterior(trial)
-        if height > to_beat:
+        if height > to_beat + _SUFFICIENT * slope @ (trial - values):
             return trial, height, gradient
     return None

@@ -61,13 +61,14 @@ def estimate(data: Data, posterior: Posterior, starts: Floats) -> Estimate:
         raise InputError(f"The frequencies add up to only {likelihood.tokens:g}. Scale them with --tokens-per-input.")
     idle = (likelihood.blind**2).sum(axis=1) > 1 - 1e-9
     ends = []
-    with progress("Fitting", len(starts) + 1) as advance:
+    with progress("Fitting", len(starts) + 1 if len(starts) > 1 else None) as advance:
         for start in starts:
             values = posterior.means + start * posterior.units * ~idle
-            ends.append(approach(posterior, values, TOLERANCE) if len(starts) > 1 else values)
+            ends.append(approach(posterior, values, TOLERANCE, advance) if len(starts) > 1 else values)
             advance(1)
         heights = np.array([posterior(end)[0] for end in ends]) / likelihood.tokens
-        summit = finish(posterior, ends[int(np.argmax(heights >= heights.max() - TOLERANCE))])
+        best = ends[int(np.argmax(heights >= heights.max() - TOLERANCE))]
+        summit = finish(posterior, approach(posterior, best, 1e-14, advance))
 
     def named(columns: Bools) -> str:
         return listing([name for name, chosen in zip(data.constraints, columns, strict=True) if chosen])
