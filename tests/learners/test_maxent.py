@@ -9,7 +9,7 @@ from scipy import optimize
 
 import otlearn as ot
 from otlearn.core.data import Observation
-from otlearn.core.scores import log_likelihood, observation_probabilities
+from otlearn.core.scores import ceiling, log_likelihood, observation_probabilities
 from otlearn.learners.maxent import MaxEntLikelihood
 
 INF = math.inf
@@ -171,6 +171,12 @@ def test_proportions_get_a_wide_prior_and_no_errors_until_they_have_a_sample_siz
     assert fit.settings["sigma"] == 300 and fit.standard_errors is None and "--tokens-per-input" in said(fit)
     sized = ot.learn(data.with_tokens_per_input(100), "maxent")
     assert sized.settings["sigma"] == 10 and sized.standard_errors["C0"] == pytest.approx(0.218, abs=1e-3)
+
+
+def test_no_fit_passes_the_ceiling_where_a_parse_is_observed_beside_its_overt_form():
+    data = make_data([np.eye(3)], [(1, 30), ((0, 1), 40), (2, 30)])
+    assert ceiling(data) == pytest.approx(70 * math.log(0.7) + 30 * math.log(0.3))
+    assert ceiling(data) - 0.1 < ot.learn(data, "maxent", sigma=100).log_likelihood < ceiling(data)
 
 
 def test_a_start_on_a_saddle_does_not_end_there():

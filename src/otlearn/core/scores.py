@@ -5,6 +5,7 @@ is unknown, those inputs are taken as equally likely.
 """
 
 import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -67,11 +68,18 @@ def log_likelihood(data: Data, probabilities: Floats) -> float:
 
 
 def ceiling(data: Data) -> float:
-    """The log likelihood of a grammar that matched every frequency exactly. None can do better."""
+    """The log likelihood of a grammar that matched every frequency exactly. None can do better.
+
+    A parse that is observed beside its own overt form is no rival to it, and counts as that form.
+    """
     terms = []
     for group in data.competing_observations().values():
-        total = sum(seen.frequency for seen in group)
-        terms += [seen.frequency * math.log(seen.frequency / total) for seen in group]
+        form_of = {row: seen.rows[0] for seen in group if len(seen.rows) > 1 for row in seen.rows}
+        counts: dict[int, float] = defaultdict(float)
+        for rows, frequency in group:
+            counts[form_of.get(rows[0], rows[0])] += frequency
+        total = sum(counts.values())
+        terms += [count * math.log(count / total) for count in counts.values()]
     return math.fsum(terms)
 
 
