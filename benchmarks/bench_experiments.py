@@ -48,8 +48,8 @@ def two_cores() -> Row:
         return time.perf_counter() - start
 
     ot.simulate(stress, "gla", tokens=100, languages=1)
-    one, two = timed(1, runs=3), timed(2, runs=3)
-    job = "`simulate`: 372 runs of `gla` on the stress languages, starting the workers included"
+    one, two = timed(1, runs=5), timed(2, runs=5)
+    job = "`simulate`: 620 runs of `gla` on the stress languages, starting the workers included"
     return Row(
         job, f"{two:.1f} s on two cores, {one / two:.2f} times", f"one core: {one:.1f} s", "1.7 times", one / two >= 1.7
     )

@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import closing, contextmanager
-from functools import partial
-from pickle import PicklingError
+from functools import lru_cache, partial
+from pickle import PicklingError, loads
 from typing import Any, TypeVar
 
 from otlearn.core.errors import InputError
@@ -91,17 +91,27 @@ def _can_travel(*things: object) -> bool:
 def _on_cores(
     work: Callable[[Task], Result], tasks: list[tuple[int, Task]], jobs: int | None
 ) -> Generator[tuple[int, Result], None, None]:
+    import cloudpickle
     import joblib
 
+    packed = cloudpickle.dumps(work)
     # Arrays are copied, not mapped: to numba a mapped array is a new type, to be compiled anew.
     with joblib.parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         pool = joblib.Parallel(min(jobs or joblib.cpu_count(), len(tasks)), return_as="generator_unordered")
     try:
         with _deaf_children():
-            results = pool(joblib.delayed(_numbered)(work, task) for task in tasks)
+            results = pool(joblib.delayed(_in_worker)(packed, task) for task in tasks)
         yield from results
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for lack of memory. Try fewer --jobs.") from None
+
+
+_unpacked = lru_cache(maxsize=1)(loads)
+
+
+def _in_worker(packed: bytes, task: tuple[int, Any]) -> tuple[int, Any]:
+    """Packing and unpacking the work anew for each short task would take a tenth of the time."""
+    return _numbered(_unpacked(packed), task)
 
 
 @contextmanager
