@@ -277,3 +277,14 @@ def test_one_tableau_of_ratings_needs_no_input_column(file):
 def test_a_long_run_of_digits_is_refused(file):
     with pytest.raises(ot.InputError, match="not a number"):
         ot.read(file(HEADER + "a,b,1," + "1" * 200_000 + "x"))
+
+
+def test_a_table_with_too_many_different_marks_to_remember_is_read_by_the_same_rules(tmp_path):
+    rows = [f"i;o{row};{row},5;{row}.25" for row in range(6000)]
+    rows += ["i;plain;-0.0;", "i;stars;**!;-0.5", "i;negative;-3;7"]
+    (path := tmp_path / "many.csv").write_text("\n".join(["input;candidate;A;B", *rows]))
+    expected = [[row + 0.5, row + 0.25] for row in range(6000)] + [[0.0, 0.0], [2.0, -0.5], [-3.0, 7.0]]
+    assert repr(ot.read(path).violations.tolist()) == repr(expected)
+    path.write_text("\n".join(["input;candidate;A;B", *rows, "i;doubtful;1.250;1"]))
+    with pytest.raises(ot.InputError, match="may be 1250 or a decimal"):
+        ot.read(path)

@@ -153,7 +153,7 @@ class Body:
             return
         marks = self._numerals
         try:
-            self._marks.fromlist([marks[row[column]] for column in self._columns])
+            self._marks.fromlist(marks.marks([row[column] for column in self._columns]))
         except InputError:  # Either the header has come back, or going cell by cell finds the place.
             if [tidy(row[column]) for column in self._columns] == list(self.layout.names.values()):
                 return

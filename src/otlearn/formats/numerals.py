@@ -22,14 +22,15 @@ _STARS = re.compile(r"[*∗＊][*∗＊ ]*(?:![*∗＊ ]*)?|![*∗＊ ]+")
 _UNMARKED = re.compile(r"^[✓✔√]\ufe0f?$|(?<=[*!\d]) ?[WL]$|^L$")
 """A tick for no violations, and the W or L that a combination tableau adds to its marks."""
 _PLAIN = re.compile(r"[-+]?(?:\d++[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-_CERTAIN = re.compile(r"-?(?:0\.\d+|\d{1,14}\.(?!\d{3}$)\d+)", re.ASCII)
+_CERTAIN = re.compile(r"(?:(?:-(?=[0.]*+[1-9]))?(?:0\.\d++|\d{1,14}+(?:\.(?!\d{3}\0)\d++)?+)\0|\0)*+", re.ASCII)
+"""Cells that are empty or that `float` reads as we do, each followed by a null character."""
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}[- ]\d\d")
 LOST_SIGNS = "Excel's plain CSV turns ☞ and IPA into '?': save as CSV UTF-8, or give the workbook itself."
 _MARKS_HINT = " Give violations in figures or asterisks, and leave the cell empty for none."
 _WINNER_HINT = " Give a frequency, or mark a winner with 1 or ☞."
-_REMEMBERED = 50_000
+_REMEMBERED = 10_000
 
 
 def is_value(text: str) -> bool:
@@ -43,6 +44,11 @@ def is_pointer(text: str) -> bool:
     return not text.isalpha() and bool(_WINNER.fullmatch(text))
 
 
+def _are_certain(cells: list[str]) -> bool:
+    joined = "\0".join(cells) + "\0"
+    return bool(_CERTAIN.fullmatch(joined)) and joined.count("\0") == len(cells)
+
+
 class Numerals(dict[str, float]):
     """Reads the numbers in some columns of a sheet. Errors give the cause, and leave the place to the caller.
 
@@ -54,8 +60,8 @@ class Numerals(dict[str, float]):
         self.warnings: list[str] = []
 
     def __missing__(self, cell: str) -> float:
-        if _CERTAIN.fullmatch(cell):
-            marks = float(cell) + 0.0
+        if _are_certain([cell]):
+            marks = float(cell or 0)
         elif not (text := _UNMARKED.sub("", tidy(cell))) or _STARS.fullmatch(text):
             marks = float(len(text.replace("!", "").replace(" ", "")))
         else:
@@ -63,6 +69,12 @@ class Numerals(dict[str, float]):
         if len(self) < _REMEMBERED:
             self[cell] = marks
         return marks
+
+    def marks(self, cells: list[str]) -> list[float]:
+        """The violations in a row's cells. Where too many differ to be remembered, one test clears them all."""
+        if len(self) >= _REMEMBERED and _are_certain(cells):
+            return [float(cell) if cell else 0.0 for cell in cells]
+        return list(map(self.__getitem__, cells))
 
     def frequency(self, cell: str) -> float:
         """A count, a share such as `1/3` or `25%`, or a winner's mark. An empty cell is 0."""
