@@ -20,7 +20,7 @@ from otlearn.core.errors import InputError, LimitError, counted, listing
 from otlearn.core.ranges import number, whole_number
 from otlearn.core.shown import Shown
 from otlearn.core.version import VERSION
-from otlearn.grammars.base import generator
+from otlearn.grammars.base import check_seed
 from otlearn.learners.registry import LEARNERS
 from otlearn.systems.system import System
 
@@ -87,7 +87,7 @@ class Plan:
         full_structure: bool,
         seed: int,
     ) -> None:
-        generator(seed)
+        seed = check_seed(seed)
         self.runs = whole_number("The number of runs", runs, 1)
         if (data_noise := number("The share of the tokens that are noise", data_noise, 0, 1)) == 1:
             raise InputError("The share of the tokens that are noise must be below 1.")

@@ -17,9 +17,14 @@ from otlearn.core.shown import Shown
 DEFAULT_SEED = 0
 
 
-def generator(seed: int) -> np.random.Generator:
+def check_seed(seed: int) -> int:
+    """The seed that a user gave, if it can be one."""
+    return whole_number("The seed", seed, 0)
+
+
+def generator(seed: int) -> "np.random.Generator":  # Quoted, as loading numpy.random takes a tenth of a small job.
     """The source of randomness for a seed that a user gave."""
-    return np.random.default_rng(whole_number("The seed", seed, 0))
+    return np.random.default_rng(check_seed(seed))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -108,7 +108,7 @@ class Judge:
         return result
 
 
-def sampled_tokens(data: Data, tokens: int, random: np.random.Generator) -> Iterator[int]:
+def sampled_tokens(data: Data, tokens: int, random: "np.random.Generator") -> Iterator[int]:
     """Observations drawn in proportion to their frequencies."""
     tokens = whole_number("The number of tokens", tokens, 1, MAX_TOKENS)
     ends = np.cumsum([seen.frequency for seen in data.observations])

@@ -11,7 +11,7 @@ import numpy as np
 from otlearn.core.data import Data, Observation, need_data
 from otlearn.core.errors import InputError, choose, listing, suggestion
 from otlearn.core.survivors import contenders
-from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.grammars.base import DEFAULT_SEED, check_seed
 from otlearn.learners.fit import Fit
 
 
@@ -131,7 +131,7 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
     The options are the learner's own. Data that has no grammar gives a fit that says so, not an error.
     """
     need_data(data, "learn")
-    generator(seed)
+    seed = check_seed(seed)
     notes: tuple[str, ...] = ()
     if learner is None:
         learner, reason = default_learner(data)
