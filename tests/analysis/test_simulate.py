@@ -315,3 +315,13 @@ def test_impossible_requests_name_their_cause(cli, feet, tmp_path, arguments, ta
     ran = cli("simulate", feet, "--learner", "edcd", *(path if word == "FILE" else word for word in arguments.split()))
     assert (ran.status, ran.out, path.read_text()) == (2, "", table)
     assert cause in ran.err
+
+
+@pytest.mark.parametrize("weight", [1, 4, 4.6, 4.8, 5, 5.2, 9])
+def test_noisy_weights_are_judged_as_their_full_sample_would_judge_them(weight):
+    marks = {"far": [(0, 0, 0), (9, 0, 0), (8, 1, 0)], "near": [(0, 0, 1), (1, 0, 0), (0, 2, 0)]}
+    rows = [[name, row, int(not row), *own] for name, three in marks.items() for row, own in enumerate(three)]
+    data = ot.from_rows([["input", "candidate", "frequency", "A", "B", "C"], *rows])
+    grammar = ot.NoisyHG({"A": weight, "B": 6, "C": 1})
+    (run,) = ot.simulate(data, lambda data, *, seed: grammar).rows
+    assert run.accuracy == np.mean(grammar.probabilities(data, seed=run.seed)[[0, 3]] > 0.9)

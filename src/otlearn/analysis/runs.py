@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from otlearn.core.harmony import shares
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.noisy_hg import NoisyHG
+from otlearn.grammars.stochastic import SAMPLES
 from otlearn.grammars.weighted import HarmonicGrammar
 from otlearn.learners.online import OnlineFit
 
@@ -26,6 +28,9 @@ LIKELY = 0.9
 NOISY_TOKENS = 100
 """With noise in the data, each form stands for a sample of this many tokens."""
 _CERTAIN = 1 - 1e-9
+_FEWEST_SAMPLES = 1_000
+_SURE = 5
+"""In standard errors: a sampled probability this far from `LIKELY` is not on the wrong side of it."""
 
 
 class Run(NamedTuple):
@@ -104,20 +109,32 @@ class _Test(NamedTuple):
         data = self.data
         if self.zero_noise and isinstance(grammar, NumericGrammar):
             grammar = _without_noise(grammar)
+        if isinstance(grammar, NoisyHG):
+            return self._sampled_margins(grammar)
         chances, _ = probabilities(grammar, data, self.seed)
         needed = _CERTAIN if isinstance(grammar, Hierarchy | HarmonicGrammar) or self.zero_noise else LIKELY
         if self.zero_noise:
             best = chances == np.maximum.reduceat(chances, data.offsets[:-1])[data.tableau_of]
             chances = shares(best, data.offsets)
-        _, input_of = np.unique(data.tableau_of[self.rows], return_inverse=True)
-        return np.bincount(input_of, chances[self.rows]).astype(float) - needed
+        return self._totals(chances) - needed
 
-    def only(self, input: int) -> "_Test":
-        """The test of one of the language's inputs."""
-        tableaux = self.data.tableau_of[self.rows]
-        tableau = np.unique(tableaux)[input]
-        rows = self.rows[tableaux == tableau] - self.data.offsets[tableau]
-        return self._replace(data=self.data.select([tableau]), rows=rows)
+    def _totals(self, chances: Floats) -> Floats:
+        _, input_of = np.unique(self.data.tableau_of[self.rows], return_inverse=True)
+        return np.bincount(input_of, chances[self.rows]).astype(float)
+
+    def _sampled_margins(self, grammar: NoisyHG, samples: int = _FEWEST_SAMPLES) -> Floats:
+        """A small sample settles most inputs. Only those that it leaves in doubt get a larger one."""
+        margins = self._totals(grammar.estimate(self.data, self.seed, samples).probabilities) - LIKELY
+        doubt = np.flatnonzero(np.abs(margins) < _SURE * math.sqrt(LIKELY * (1 - LIKELY) / samples))
+        if len(doubt) and samples < SAMPLES:
+            margins[doubt] = self.only(doubt)._sampled_margins(grammar, min(10 * samples, SAMPLES))
+        return margins
+
+    def only(self, inputs: Ints) -> "_Test":
+        """The test of some of the language's inputs, in their order."""
+        tableaux = np.unique(self.data.tableau_of[self.rows])[inputs]
+        kept = np.flatnonzero(np.isin(self.data.tableau_of, tableaux))
+        return self._replace(data=self.data.select(tableaux), rows=np.flatnonzero(np.isin(kept, self.rows)))
 
 
 def _right_rows(data: Data, target: Target) -> Ints:
@@ -149,7 +166,7 @@ def _first_success(result: OnlineFit, test: _Test) -> tuple[int, int]:
         if worst is None or worst.margins(grammar)[0] > 0:
             if (margins := test.margins(grammar)).min() > 0:
                 break
-            worst = test.only(int(margins.argmin()))
+            worst = test.only(margins.argmin(0, keepdims=True))
     return int(errors[point]), int(tokens[point])
 
 

@@ -45,6 +45,10 @@ class NoisyHG(NumericGrammar):
         return not self.negative_weights
 
     def _predict(self, data: Data, seed: int) -> Prediction:
+        return self.estimate(data, seed, SAMPLES)
+
+    def estimate(self, data: Data, seed: int, samples: int) -> Prediction:
+        """A prediction from so many evaluations. Fewer are the first of more."""
         weights = self.vector(data.names) / self.noise
         clipped = (weights < _FAR) & self.clipped
         counting = (weights > -_FAR) | self.negative_weights
@@ -52,7 +56,7 @@ class NoisyHG(NumericGrammar):
 
         @cache
         def noisy(column: int) -> Floats:
-            drawn = streams[column].normal(weights[column], size=SAMPLES)
+            drawn = streams[column].normal(weights[column], size=samples)
             return drawn if self.negative_weights else np.maximum(drawn, 0)
 
         chances, errors, sampled = np.zeros(len(data.candidates)), np.zeros(len(data.candidates)), []
@@ -68,12 +72,12 @@ class NoisyHG(NumericGrammar):
                 active = np.flatnonzero(marks.any(axis=0)).tolist()
                 known[key] = _shares_of_wins(marks[:, active], [noisy(column) for column in active])
             chances[rows] = known[key]
-            errors[rows] = sampling_errors(chances[rows], SAMPLES)
+            errors[rows] = sampling_errors(chances[rows], samples)
             sampled.append(name)
         if not sampled:
             return Prediction(self, data, chances)
         warning = (
-            f"The probabilities for {listing(sampled, most=3)} come from {SAMPLES:,} sampled evaluations, with "
+            f"The probabilities for {listing(sampled, most=3)} come from {samples:,} sampled evaluations, with "
             f"standard errors up to {errors.max():.2g}. A form that was never drawn has 0, and may still be possible."
         )
         return Prediction(self, data, chances, errors, (warning,))
@@ -104,9 +108,9 @@ def _shares_of_wins(marks: Floats, noisy: list[Floats]) -> Floats:
     """Each row's share of the wins, given each constraint's noisy weights. Rows that tie share one."""
     wins, at_once = np.zeros(len(marks)), max(1, _CELLS_AT_ONCE // max(marks.shape))
     largest = np.abs(marks).max(axis=0)
-    for start in range(0, SAMPLES, at_once):
+    for start in range(0, len(noisy[0]), at_once):
         weights = np.array([drawn[start : start + at_once] for drawn in noisy])
         costs = marks @ weights
         winners = costs <= costs.min(axis=0) + _ROUNDING * (largest @ np.abs(weights))
         wins += winners @ (1 / winners.sum(axis=0))
-    return wins / SAMPLES
+    return wins / len(noisy[0])
