@@ -10,6 +10,7 @@ import numpy as np
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import MAX_MAGNITUDE, Data, need_data
 from otlearn.core.errors import InputError
+from otlearn.core.frozen import Frozen
 from otlearn.core.names import Names
 from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
@@ -88,7 +89,7 @@ class NumericGrammar(Grammar):
         checked = {names.constraints[column]: value for column, value in names.read_values(self.values).items()}
         if any(abs(value) > MAX_MAGNITUDE for value in checked.values()):
             raise InputError(f"Values must be no larger than {MAX_MAGNITUDE:g}.")
-        object.__setattr__(self, "values", checked)
+        object.__setattr__(self, "values", Frozen(checked))
 
     def __repr__(self) -> str:
         shown = [f"{name}={value:.4g}" for name, value in list(self.values.items())[:6]]

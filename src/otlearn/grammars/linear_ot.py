@@ -11,6 +11,7 @@ import numpy as np
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, listing
+from otlearn.core.frozen import Frozen
 from otlearn.core.harmony import least, shares
 from otlearn.grammars.base import NumericGrammar, Prediction
 
@@ -41,7 +42,7 @@ class LinearOT(NumericGrammar):
         for name, value in self.intercepts.items():
             if not (isinstance(value, Real) and abs(value) < 1e100):
                 raise InputError(f"The intercept of {name} must be a finite number, not '{value}'.")
-        object.__setattr__(self, "intercepts", {name: float(value) for name, value in self.intercepts.items()})
+        object.__setattr__(self, "intercepts", Frozen((name, float(value)) for name, value in self.intercepts.items()))
 
     def ratings(self, data: Data) -> Floats:
         """The predicted rating of each row of the data."""

@@ -7,6 +7,7 @@ from typing import Any
 from otlearn.core.arrays import bit_set
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
+from otlearn.core.frozen import Frozen
 from otlearn.core.shown import Shown
 from otlearn.grammars.base import DEFAULT_SEED, Grammar
 
@@ -26,6 +27,11 @@ class Fit(Shown):
     """Every option as it was used. A learner need only give those that it worked out; `learn` adds the rest."""
     learner: str = ""
     seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, dict):
+                object.__setattr__(self, name, Frozen(value))
 
     def __repr__(self) -> str:
         return f"<Fit by {self.learner}, {'converged' if self.converged else 'not converged'}: {self.grammar!r}>"
