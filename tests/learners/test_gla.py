@@ -182,7 +182,7 @@ def test_memory_does_not_grow_with_the_tokens():
     assert peak(10_000_000) < peak(100_000) + 100_000
 
 
-def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli):
+def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli, tmp_path):
     hear = Run.hear
 
     def interrupted(run, tokens, plasticity):
@@ -195,8 +195,10 @@ def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli):
     assert (fit.verdict, fit.converged) == ("interrupted", False)
     assert 1000 < fit.tokens == fit.history.tokens[-1] < 2000
     assert fit.grammar.values["C0"] == fit.history.values["C0"][-1]
-    ran = cli("learn", "example:cv-l1", "--learner", "gla")
-    assert ran.status != 0 and "Interrupted after" in ran.out
+    (saved := tmp_path / "grammar.json").write_text("old")
+    ran = cli("learn", "example:cv-l1", "--learner", "gla", "--save", saved)
+    assert (ran.status, saved.read_text()) == (130, "old")
+    assert "Interrupted after" in ran.out and "was not written" in ran.err
 
 
 @pytest.mark.parametrize(

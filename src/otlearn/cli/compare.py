@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import otlearn as ot
-from otlearn.cli.options import DEFAULTS, Jobs, Options, Seed, parts
+from otlearn.cli.options import DEFAULTS, NAMES, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.errors import InputError
@@ -27,7 +27,7 @@ def run(
     ] = None,
     folds: Annotated[int | None, Parameter(help="kfold: how many folds (10).")] = None,
     test_share: Annotated[float | None, Parameter(help="holdout: the share that is held out (0.1).")] = None,
-    without: Annotated[str, Parameter(help='Also fit without these constraints, and test them: "A, B".')] = "",
+    without: Annotated[str, NAMES, Parameter(help='Also fit without these constraints, and test them: "A, B".')] = "",
     choose_sigma: Annotated[
         str | None, Parameter(help="Choose sigma from these, such as 1,3,10, within each training set.")
     ] = None,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import otlearn as ot
-from otlearn.cli.options import Seed
+from otlearn.cli.options import NAMES, Seed
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.data import Data
@@ -20,13 +20,15 @@ def run(
     source: Source,
     /,
     *,
-    ranking: Annotated[str | None, Parameter(help='A hierarchy, "A >> {B, C} >> D", or a partial order.')] = None,
+    ranking: Annotated[
+        str | None, NAMES, Parameter(help='A hierarchy, "A >> {B, C} >> D", or a partial order.')
+    ] = None,
     model: Annotated[str | None, Parameter(help=f"The kind of grammar: {', '.join(MODELS)}.")] = None,
-    values: Annotated[str | None, Parameter(help='Ranking values or weights: "A=102,B=100".')] = None,
+    values: Annotated[str | None, NAMES, Parameter(help='Ranking values or weights: "A=102,B=100".')] = None,
     noise: Annotated[float | None, Parameter(help="stochastic-ot, noisy-hg: the evaluation noise (2).")] = None,
     grammar: Annotated[str | None, Parameter(help="A saved grammar, or a Praat grammar file.")] = None,
     soft: Annotated[
-        str | None, Parameter(help="Constraints that only order the grammatical candidates by markedness.")
+        str | None, NAMES, Parameter(help="Constraints that only order the grammatical candidates by markedness.")
     ] = None,
     seed: Seed = DEFAULT_SEED,
     reading: Reading = AS_IS,

@@ -27,7 +27,7 @@ def run(
     output: Output = PLAIN,
 ) -> int:
     """Find the grammar, or the reason why there is none."""
-    reading.protect(source, save)
+    reading.protect(source, save, options.priors)
     opened = reading.open(source)
     traced = {"trace": True} if trace else {}
     learner = learner or ("edcd" if trace else None)
@@ -39,9 +39,11 @@ def run(
     else:
         data = reading.tableaux(opened)
         fit = ot.learn(data, learner, seed=seed, **options.given(data) | traced)
-    if save is not None and fit.grammar is not None:
+    interrupted = getattr(fit, "verdict", None) == "interrupted"
+    if save is not None and fit.grammar is not None and not interrupted:
         ot.write_grammar(fit.grammar, save)
     elif save is not None:
-        fit = replace(fit, warnings=(*fit.warnings, f"There is no grammar, so {save} was not written."))
+        reason = "Learning was interrupted" if interrupted else "There is no grammar"
+        fit = replace(fit, warnings=(*fit.warnings, f"{reason}, so {save} was not written."))
     output.show(fit)
-    return 0 if fit.succeeded else 1
+    return 130 if interrupted else 0 if fit.succeeded else 1

@@ -8,6 +8,8 @@ from cyclopts import Parameter
 from otlearn.core.names import HasNames
 from otlearn.learners.registry import LEARNERS
 
+NAMES = Parameter(allow_leading_hyphen=True)
+"""For a value made of the user's own names, which may begin with a hyphen, as the suffix -en does."""
 LearnerName = Annotated[str | None, Parameter(help=f"One of {', '.join(LEARNERS)}. By default the data decides.")]
 Seed = Annotated[int, Parameter(help="The seed of everything random.")]
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default all, once the job proves long.")]
@@ -23,6 +25,7 @@ def parts(text: str) -> list[str]:
 class Options:
     initial: Annotated[
         str | None,
+        NAMES,
         Parameter(
             help="edcd, gla, noisy-hg: where to start. equal, random, markedness (over faithfulness), or a "
             'ranking for edcd, and for the others one number or values such as "A=102,B=100".'

@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import otlearn as ot
-from otlearn.cli.options import parts
+from otlearn.cli.options import NAMES, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import Objects, Reading, Sheet, Source
 from otlearn.core.errors import InputError
@@ -15,13 +15,13 @@ def run(
     source: Source,
     /,
     *,
-    ranking: Annotated[str | None, Parameter(help='A hierarchy: "A >> {B, C} >> D".')] = None,
+    ranking: Annotated[str | None, NAMES, Parameter(help='A hierarchy: "A >> {B, C} >> D".')] = None,
     grammar: Annotated[str | None, Parameter(help="A saved grammar, or a Praat grammar file.")] = None,
-    input: Annotated[str | None, Parameter(help="Produce this input.")] = None,
-    overt: Annotated[str | None, Parameter(help="Interpret this overt form, and choose its input.")] = None,
+    input: Annotated[str | None, NAMES, Parameter(help="Produce this input.")] = None,
+    overt: Annotated[str | None, NAMES, Parameter(help="Interpret this overt form, and choose its input.")] = None,
     all_inputs: Annotated[bool, Parameter(help="With --overt: every input that the grammar maps to it.")] = False,
     inventory: Annotated[bool, Parameter(help="The grammar's outputs over all inputs.")] = False,
-    inputs: Annotated[str | None, Parameter(help="With --inventory: the inputs to produce: a,b.")] = None,
+    inputs: Annotated[str | None, NAMES, Parameter(help="With --inventory: the inputs to produce: a,b.")] = None,
     max_length: Annotated[
         int | None, Parameter(help="With --all-inputs or --inventory: use all inputs up to this length.")
     ] = None,

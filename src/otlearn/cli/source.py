@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 import otlearn as ot
-from otlearn.cli.options import parts
+from otlearn.cli.options import NAMES, parts
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 
@@ -34,9 +34,9 @@ class Reading:
     sheet: Sheet = None
     objects: Objects = None
     apriori: Annotated[
-        str | None, Parameter(help='A priori rankings: an OTSoft file, or chains such as "A >> B; C >> D".')
+        str | None, NAMES, Parameter(help='A priori rankings: an OTSoft file, or chains such as "A >> B; C >> D".')
     ] = None
-    faithfulness: Annotated[str | None, Parameter(help='The faithfulness constraints: "Max, Dep".')] = None
+    faithfulness: Annotated[str | None, NAMES, Parameter(help='The faithfulness constraints: "Max, Dep".')] = None
     overt_only: Annotated[bool, Parameter(help="Hide the winners' structure, leaving their overt forms.")] = False
     most_frequent: Annotated[bool, Parameter(help="Take each input's most frequent form as its winner.")] = False
     tokens_per_input: Annotated[float | None, Parameter(help="The sample size behind proportions.")] = None
@@ -47,7 +47,7 @@ class Reading:
     data: Annotated[
         str | None, Parameter(help="For a system: observations, in the columns input, overt and frequency.")
     ] = None
-    inputs: Annotated[str | None, Parameter(help="For a system: the inputs to make tableaux for: a,b.")] = None
+    inputs: Annotated[str | None, NAMES, Parameter(help="For a system: the inputs to make tableaux for: a,b.")] = None
     max_length: Annotated[int | None, Parameter(help="For a system: use all inputs up to this length.")] = None
     max_insertions: Annotated[
         int | None, Parameter(help="For a system: the cap on insertions where every candidate is needed.")
@@ -64,10 +64,10 @@ class Reading:
             raise InputError(f"--sheet is for a workbook and --objects for a Praat collection, and {name} is neither.")
         return ot.example(name.removeprefix("example:")) if name.startswith("example:") else ot.read_system(name)
 
-    def protect(self, source: list[str], target: str | None) -> None:
+    def protect(self, source: list[str], target: str | None, *more: str | None) -> None:
         """Refuse to write over a file that the data comes from."""
         if target is not None and os.path.isfile(target):
-            for given in (*source, self.data, self.apriori):
+            for given in (*source, self.data, self.apriori, *more):
                 if given and os.path.exists(given) and os.path.samefile(given, target):
                     raise InputError(f"{target}: the data is read from this file. Give another name to write to.")
 
