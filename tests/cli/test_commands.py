@@ -134,3 +134,28 @@ def test_options_that_paradigms_cannot_use_are_refused(cli, tmp_path, option):
     assert cli("learn", "example:devoicing", "--data", heard).status == 0
     ran = cli("learn", "example:devoicing", "--data", heard, *option)
     assert (ran.status, ran.err) == (2, f"otlearn: {option[0]} does not go with paradigms.\n")
+
+
+def test_a_name_that_begins_with_a_hyphen_can_be_an_options_value(cli, tmp_path):
+    (path := tmp_path / "suffix.csv").write_text("input,candidate,frequency,-A,B\n-en,en,1,0,1\n-en,e,0,1,0\n")
+    assert cli("parse", path, "--ranking", "-A >> B", "--input", "-en", "--json").json["parses"][0]["overt"] == "en"
+    assert cli("learn", path, "--save", "--json").status == 2
+
+
+def test_a_grammar_is_not_saved_over_the_priors(cli, tmp_path):
+    (priors := tmp_path / "priors.csv").write_text("OCP,0,1\n")
+    ran = cli("learn", "example:td-deletion", "--learner", "maxent", "--priors", priors, "--save", priors)
+    assert (ran.status, priors.read_text()) == (2, "OCP,0,1\n")
+
+
+def test_eval_names_the_model_and_the_noise_that_a_praat_file_is_given(cli, tmp_path):
+    cli("learn", "example:cv-l1", "--learner", "hg", "--save", saved := tmp_path / "weights.json")
+    cli("convert", "example:cv-l1", "--grammar", saved, "-o", written := tmp_path / "weights.Collection")
+    assert "The model is hg." in cli("eval", "example:cv-l1", "--grammar", saved).out
+    assert "noisy-hg, with an evaluation noise of 2." in cli("eval", "example:cv-l1", "--grammar", written).out
+
+
+def test_a_conflict_gives_an_overt_form_with_one_parse_as_it_was_heard(cli, tmp_path):
+    (heard := tmp_path / "heard.csv").write_text("input,overt\nL L,L1 L\nL L L L,L L L L1\n")
+    conflict = cli("learn", "example:stress", "--data", heard, "--json").json["conflict"]
+    assert [form["winner"] for form in conflict] == ["L1 L", "L L L L1"]

@@ -86,7 +86,7 @@ def test_dragging_a_constraint_flags_the_wrong_form_and_reset_undoes_it(opened):
     start, chips = ranking(page), page.locator("#ranking button")
     chips.nth(start.index("FillNuc")).drag_to(chips.last)
     assert ranking(page) == ["Onset", "NoCoda", "Parse", "FillOns", "FillNuc"]
-    assert "✗ Wrong for 1 of 2 observed forms: /VCVC/" in page.text_content("#status")
+    assert "✗ Wrong for 1 of 2 observed forms, at /VCVC/" in page.text_content("#status")
     page.check("#only-wrong")
     assert page.locator("#list article").count() == 1
     page.click("#reset")

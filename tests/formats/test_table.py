@@ -204,8 +204,8 @@ def test_commas_and_semicolons_in_names_do_not_mislead(file):
         ("a,x a,y b,x b,y a,x a,y", ["axy", "bxy", "axy"], True),
         ("a,x a,y a,x a,y", ["axy", "axy"], True),
         ("a,x ,y a,x ,z", ["axy", "axz"], True),
-        ("a,x a,y a,x", ["axyx"], False),
-        ("a,x ,y ,x ,y", ["axyxy"], False),
+        ("a,x a,y a,x", ["axyx"], True),
+        ("a,x ,y ,x ,y", ["axyxy"], True),
         ("a,x b,x a,y b,y", ["axy", "bxy"], False),
         ("a,x a,y A,z", ["axy", "Az"], True),
     ],
@@ -288,3 +288,9 @@ def test_a_table_with_too_many_different_marks_to_remember_is_read_by_the_same_r
     path.write_text("\n".join(["input;candidate;A;B", *rows, "i;doubtful;1.250;1"]))
     with pytest.raises(ot.InputError, match="may be 1250 or a decimal"):
         ot.read(path)
+
+
+def test_rivals_that_share_a_name_are_kept_with_a_warning():
+    data = ot.from_rows([["input", "candidate", "A"], ["i", "x", 0], ["", "y", 1], ["", "y", 2]])
+    assert data.candidates == ("x", "y", "y")
+    assert "Several candidates share a name in the tableau for i." in data.warnings[0]

@@ -68,7 +68,7 @@ def compare(
     scores = [_score(judge, parts, *each, tests[best]) for each in zip(rivals, trials, tests, strict=True)]
     ratios = []
     for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
-        if rival.without and rival.entrant.learner in BATCH_LEARNERS:
+        if rival.without:
             if why := obstacle(data, rival, whole, reduced):
                 notes.append(f"There is no likelihood-ratio test for {whole.learner}: {why}.")
             else:

@@ -20,6 +20,8 @@ def criteria(log_likelihood: float, parameters: int, tokens: float) -> tuple[flo
 def obstacle(data: Data, rival: Rival, whole: Score, reduced: Score) -> str | None:
     """Why a rival that lacks some constraints cannot be tested against the whole model, if it cannot."""
     dropped = data.names.read_list(rival.without)
+    if rival.entrant.learner not in BATCH_LEARNERS:
+        return "only maxent and stochastic-ot have one, so go by the test scores"
     if data.proportions:
         return "proportions have no sample size; --tokens-per-input gives one"
     if rival.sigmas:

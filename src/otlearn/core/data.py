@@ -150,7 +150,12 @@ class Data(Shown):
 
     def form(self, observation: Observation) -> str:
         """What an observation saw: a full structure, or only an overt form."""
-        return (self.candidates if len(observation.rows) == 1 else self.overt)[observation.rows[0]]
+        row, *others = observation.rows
+        if not others and self.has_hidden_structure:  # Among overt forms, one with a single parse is one too.
+            rivals = self.rows(self.tableau_of[row])
+            if self.overt[rivals.start : rivals.stop].count(self.overt[row]) == 1:
+                return self.overt[row]
+        return (self.overt if others else self.candidates)[row]
 
     @cached_property
     def names(self) -> Names:

@@ -41,6 +41,11 @@ def group_rows(inputs: Sequence[str], candidates: Sequence[Hashable]) -> tuple[l
             "An input that comes back with only new candidates continues its tableau: "
             f"{listing(list(dict.fromkeys(joined)), most=3)}."
         )
+    if alike := [name for name, rows in tableaux if len({candidates[row] for row in rows}) < len(rows)]:
+        warnings.append(
+            f"Several candidates share a name in the tableau for {listing(list(dict.fromkeys(alike)), most=3)}. "
+            "Each is kept as a candidate of its own, though they print alike."
+        )
     return tableaux, warnings + _lone_candidates(tableaux)
 
 

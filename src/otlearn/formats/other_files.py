@@ -12,7 +12,7 @@ _TEXTS = {
     r"^\|weights\| after optimization": "the MaxEnt Grammar Tool's output",
     r'\A\s*\{\s*"format_version"': "a saved grammar, which goes with --grammar",
     r'\A\s*[\[{]\s*[{"]\w*"? ?[:"]': "JSON",
-    r"^\[+(?:gen|constraints?)\b[^\t,;\n]*\]\s*$": "a system, whose file's name must end in .toml",
+    r"^\[+(?:gen|constraints?)\b[^\t,;\n]*\]\s*$": "a system, which goes in a .toml file (in Python, read_system)",
     r"\A\s*<(?:!(?i:doctype)|html|\?xml)": "a web page or other markup",
     r"\A\{\\rtf": "rich text, which must be saved as plain text",
 }

@@ -148,7 +148,7 @@ function drawStatus(failed) {
   const praise = data.variable ? "Every input comes out as an observed form." : "Every observed form wins.";
   status.className = failed.length ? "some-wrong" : "right-all";
   status.textContent = failed.length
-    ? `✗ Wrong for ${grouped(failed.length)} of ${total}: ${names.slice(0, 5).join(", ")}${names.length > 5 ? ", …" : ""}`
+    ? `✗ Wrong for ${grouped(failed.length)} of ${total}, at ${names.slice(0, 5).join(", ")}${names.length > 5 ? ", …" : ""}`
     : data.demands.length ? `✓ ${praise}` : "";
 }
 

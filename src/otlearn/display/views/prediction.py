@@ -19,6 +19,9 @@ from otlearn.grammars.weighted import HarmonicGrammar
 def blocks(prediction: Prediction, full: bool) -> list[Block]:
     data, grammar, chances = prediction.data, prediction.grammar, prediction.probabilities
     result = [*view.blocks(grammar)]
+    if isinstance(grammar, NumericGrammar):
+        noise = f", with an evaluation noise of {grammar.noise:g}" if hasattr(grammar, "noise") else ""
+        result.insert(0, Paragraph(f"The model is {grammar.model}{noise}."))
     if data.observations and isinstance(grammar, Hierarchy | HarmonicGrammar):
         result.append(_produced(prediction))
     elif data.observations:
