@@ -17,7 +17,6 @@ from otlearn.core.conditions import Condition, apriori_conditions, stratify, unm
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
 from otlearn.core.extensions import Extensions
-from otlearn.core.order import dominators
 from otlearn.core.survivors import rival_conditions
 from otlearn.core.weights import TOO_FAR_APART, apriori_rows, met, weigh
 from otlearn.grammars.base import Grammar
@@ -52,11 +51,10 @@ class Found(NamedTuple):
 def ranked_languages(data: Data, tableaux: Sequence[Floats], advance: Advance) -> list[Found]:
     """The languages of Optimality Theory, each with the hierarchy that Constraint Demotion gives it."""
     count = len(data.constraints)
-    above = dominators(data.apriori, data.constraints, "The a priori rankings")
     graph, work = JointGraph.empty(count), 0
     for marks in tableaux:
         try:
-            graph = graph.joined(marks, above)
+            graph = graph.joined(marks, data.above)
         except LimitError:
             break
         _check_count(len(graph.leaves), data)
@@ -70,7 +68,7 @@ def ranked_languages(data: Data, tableaux: Sequence[Floats], advance: Advance) -
     if len(languages[0]) < len(tableaux):
         languages = _search(data, languages, needs, given, unmet, 30, advance)
     else:
-        rankings = _rankings(graph, above)
+        rankings = _rankings(graph, data.above)
     found = []
     for place, winners in enumerate(languages):
         strata, _ = stratify(given.union(*map(list.__getitem__, needs, winners)), count)
@@ -79,7 +77,7 @@ def ranked_languages(data: Data, tableaux: Sequence[Floats], advance: Advance) -
     return found
 
 
-def _rankings(graph: JointGraph, above: list[int]) -> list[int] | None:
+def _rankings(graph: JointGraph, above: Sequence[int]) -> list[int] | None:
     try:
         arrivals = Extensions(above).arrivals(graph.edges())
     except LimitError:
@@ -113,7 +111,7 @@ def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance)
     def numbered(rows: Floats) -> frozenset[int]:
         return frozenset(numbers.setdefault(row.tobytes(), len(numbers)) for row in rows[(rows < 0).any(axis=1)])
 
-    given = numbered(apriori_rows(data))
+    given = numbered(apriori_rows(data.apriori, count))
     needs = [[numbered(marks - winner) for winner in marks] for marks in tableaux]
     rows = np.frombuffer(b"".join(numbers)).reshape(-1, count)
 
@@ -132,12 +130,11 @@ def weighted_languages(data: Data, tableaux: Sequence[Floats], advance: Advance)
 def _refuse_if_many(data: Data, tableaux: Sequence[Floats]) -> None:
     """Try random weights for as long as they often give new languages. That shows too many far sooner than a search."""
     random, count = np.random.default_rng(0), len(data.constraints)
-    above = dominators(data.apriori, data.constraints, "The a priori rankings")
     seen: set[int] = set()
     before = -(draws := min(_DRAWS, MAX_WINNERS // len(tableaux)))
     while len(seen) - before > draws // 5:
         weights = random.lognormal(0, 1, (count, draws))
-        for higher, lower in sorted(data.apriori, key=lambda pair: -above[pair[1]]):
+        for higher, lower in sorted(data.apriori, key=lambda pair: -data.above[pair[1]]):
             weights[higher] = np.maximum(weights[higher], weights[lower] * (1.001 + random.random(draws) / count))
         winners = np.column_stack([(weights.T @ marks.T).argmin(axis=1) for marks in tableaux])
         before = len(seen)

@@ -124,7 +124,7 @@ class Data(Shown):
             raise InputError(f"Violations must be numbers no larger than {MAX_MAGNITUDE:g}.")
         if not all(0 < seen.frequency <= MAX_MAGNITUDE for seen in self.observations):
             raise InputError(f"Frequencies must be numbers from 0 to {MAX_MAGNITUDE:g}.")
-        dominators(self.apriori, self.constraints, "The a priori rankings")
+        _ = self.above  # This refuses a cycle.
         self.violations.flags.writeable = False
 
     def __repr__(self) -> str:
@@ -166,6 +166,11 @@ class Data(Shown):
     def tableau_of(self) -> Ints:
         """The tableau of each row."""
         return np.repeat(np.arange(len(self.inputs)), np.diff(self.offsets))
+
+    @cached_property
+    def above(self) -> tuple[int, ...]:
+        """For each constraint, the bit set of those that dominate it a priori, directly or not."""
+        return tuple(dominators(self.apriori, self.constraints, "The a priori rankings"))
 
     @cached_property
     def has_hidden_structure(self) -> bool:
@@ -280,8 +285,7 @@ class Data(Shown):
         """Drop some constraints. A priori rankings that held through them stay."""
         dropped = set(self.names.read_list(names))
         kept = [column for column in range(len(self.constraints)) if column not in dropped]
-        above = dominators(self.apriori, self.constraints, "The a priori rankings")
-        pairs = [(i, j) for i, high in enumerate(kept) for j, low in enumerate(kept) if above[low] >> high & 1]
+        pairs = [(i, j) for i, high in enumerate(kept) for j, low in enumerate(kept) if self.above[low] >> high & 1]
         return replace(
             self,
             constraints=tuple(self.constraints[column] for column in kept),

@@ -4,10 +4,11 @@ A condition is a row of the loser's marks less the winner's, and weights meet it
 above 0. Weights are never negative.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
-from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
 
 TOO_FAR_APART = (
@@ -18,10 +19,10 @@ _ROUNDING = 1e-12
 _ROWS_AT_ONCE = 500
 
 
-def apriori_rows(data: Data) -> Floats:
-    """The a priori rankings as conditions: the higher constraint weighs more."""
-    unit = np.eye(len(data.constraints))
-    return np.array([unit[higher] - unit[lower] for higher, lower in data.apriori]).reshape(-1, len(unit))
+def apriori_rows(pairs: Iterable[tuple[int, int]], constraints: int) -> Floats:
+    """(higher, lower) columns as conditions: the higher constraint weighs more."""
+    unit = np.eye(constraints)
+    return np.array([unit[higher] - unit[lower] for higher, lower in pairs]).reshape(-1, constraints)
 
 
 def met(rows: Floats, weights: Floats) -> Bools:

@@ -43,7 +43,7 @@ def _constraint(data: Data, sheet: Sheet, name: str, row: int, column: int) -> s
         return data.constraints[data.names.index(name)]
 
 
-def apriori_rows(data: Data) -> list[list[str | int | None]]:
+def apriori_table(data: Data) -> list[list[str | int | None]]:
     """The data's a priori rankings as the rows of such a table."""
     pairs, columns = set(data.apriori), range(len(data.constraints))
     marks = [[1 if (high, low) in pairs else None for low in columns] for high in columns]

@@ -10,7 +10,7 @@ import numpy as np
 from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError, at, choose
 from otlearn.core.names import normal
-from otlearn.formats.apriori import apriori_rows
+from otlearn.formats.apriori import apriori_table
 from otlearn.formats.cells import text_sheet
 from otlearn.formats.files import PathLike, write_file
 from otlearn.formats.guard import delimited
@@ -44,7 +44,7 @@ def write(data: Data, path: PathLike, *, to: str | None = None, grammar: Grammar
         content = _praat(data, grammar) if format == "praat" else _table(data, format, target)
     files = {target: content}
     if data.apriori and format != "praat":
-        files[target.with_name(f"{target.stem}APriori.txt")] = delimited(apriori_rows(data), "\t", "\r\n").encode()
+        files[target.with_name(f"{target.stem}APriori.txt")] = delimited(apriori_table(data), "\t", "\r\n").encode()
     for file, content in files.items():
         write_file(file, content)
     return list(files)

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data
 from otlearn.core.forest import Forest, forest
-from otlearn.core.order import dominators
 
 Indices = NDArray[np.uint32]
 
@@ -63,7 +62,7 @@ def lay_out(data: Data, *, weighted: bool) -> Arena:
     contest[[len(seen.rows) > 1 for seen in data.observations]] = len(data.inputs) + np.arange(len(hidden))
     parts = [data, _as_tableaux(data, hidden)] if hidden else [data]
     active = np.vstack([*map(_active, parts), np.ones(len(data.constraints), np.bool_)])
-    above = dominators(data.apriori, data.constraints, "The a priori rankings")
+    apriori = sorted(data.apriori, key=lambda pair: data.above[pair[1]].bit_count())
     kept, alias = _alias_table([seen.frequency for seen in data.observations])
     marks = np.ascontiguousarray(data.violations, np.float64)
     marks.flags.writeable = False  # Each kind of array would be compiled for anew.
@@ -71,7 +70,7 @@ def lay_out(data: Data, *, weighted: bool) -> Arena:
         marks=marks,
         tableaux=len(data.inputs),
         tableau_of=data.tableau_of.astype(np.uint32),
-        apriori=np.array(sorted(data.apriori, key=lambda pair: above[pair[1]].bit_count()), np.int64).reshape(-1, 2),
+        apriori=np.array(apriori, np.int64).reshape(-1, 2),
         kept=kept,
         alias=alias,
         contest=contest.astype(np.uint32),

@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
+from otlearn.core.weights import apriori_rows
 
 MAX_EVALUATIONS = 2_000
 """Of the likelihood, in the quasi-Newton stage of one start."""
@@ -77,9 +78,8 @@ class Posterior:
 
     @cached_property
     def limits(self) -> Floats:
-        each = np.eye(len(self.means))
-        rows = [*(each[higher] - each[lower] for higher, lower in self.pairs), *(each if self.nonnegative else ())]
-        return np.array(rows).reshape(-1, len(each))
+        count = len(self.means)
+        return np.vstack((apriori_rows(self.pairs, count), np.eye(count if self.nonnegative else 0, count)))
 
     @cached_property
     def floors(self) -> Floats:

@@ -33,7 +33,8 @@ def hg(data: Data) -> WeightFit:
     conditions = data_conditions(data)
     check_size(len(conditions), len(data.constraints))
     pairs = np.array([(c.winner, c.loser) for c in conditions[len(data.apriori) :]], dtype=np.int64).reshape(-1, 2)
-    rows = np.vstack([apriori_rows(data), data.violations[pairs[:, 1]] - data.violations[pairs[:, 0]]])
+    given = apriori_rows(data.apriori, len(data.constraints))
+    rows = np.vstack([given, data.violations[pairs[:, 1]] - data.violations[pairs[:, 0]]])
     if (weights := least_weights(rows)) is not None:
         # Rounding takes off the solver's last digits, and cannot undo a margin of 1.
         values = {name: float(f"{weight:.12g}") for name, weight in zip(data.constraints, weights, strict=True)}

@@ -9,7 +9,6 @@ from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
 from otlearn.core.harmony import Strata, eliminations, optimal
-from otlearn.core.order import dominators
 from otlearn.core.ranges import whole_number
 
 MAX_TOKENS = 100_000_000
@@ -27,7 +26,6 @@ class Judge:
         self.parses = [np.array(seen.rows) for seen in data.observations]
         self._rows = np.fromiter(chain.from_iterable(seen.rows for seen in data.observations), np.int64)
         self._starts = np.cumsum([0, *map(len, self.parses[:-1])])
-        self._above = dominators(data.apriori, data.constraints, "The a priori rankings")
         self._radices = np.abs(data.violations).max(axis=0) * (1 + (data.violations.min() < 0)) + 1
         self._exact = np.log2(self._radices).sum() < 52 and (data.violations == np.rint(data.violations)).all()
 
@@ -101,7 +99,7 @@ class Judge:
             return list(ranking)
         waiting, placed, result = list(ranking), 0, []
         while waiting:
-            column = next(column for column in waiting if not self._above[column] & ~placed)
+            column = next(column for column in waiting if not self.data.above[column] & ~placed)
             waiting.remove(column)
             result.append(column)
             placed |= 1 << column

@@ -14,6 +14,7 @@ import numpy as np
 from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data, check_size
 from otlearn.core.errors import listing
+from otlearn.core.weights import apriori_rows
 from otlearn.grammars.linear_ot import LinearOT
 from otlearn.learners.fit import Fit
 
@@ -56,7 +57,8 @@ def linear_ot(data: Data, *, negative_weights: bool = False) -> RatingFit:
     scale = np.where(lengths > 0, lengths, 1)
     basis, design = np.linalg.qr(-marks / scale)
     target = basis.T @ deviations[:, 0]
-    free = _free_directions(design, target, _bounds(data, negative_weights) / scale)
+    zeros = np.eye(0 if negative_weights else len(scale), len(scale))
+    free = _free_directions(design, target, np.vstack([zeros, apriori_rows(data.apriori, len(scale))]) / scale)
     solver = pinv(design @ free, atol=_NEGLIGIBLE)
     estimator = free @ solver / scale[:, None]
     weights = estimator @ target
@@ -102,13 +104,6 @@ def _centred(values: Floats, sets: Ints) -> tuple[Floats, Floats]:
     np.add.at(means, sets, shifted)
     means /= np.bincount(sets)[:, None]
     return first + means, shifted - means[sets]
-
-
-def _bounds(data: Data, negative_weights: bool) -> Floats:
-    """Rows whose product with the weights may not be negative."""
-    unit = np.eye(len(data.constraints))
-    ordered = [unit[higher] - unit[lower] for higher, lower in data.apriori]
-    return np.vstack([unit[:0] if negative_weights else unit, *ordered])
 
 
 def _free_directions(design: Floats, target: Floats, bounds: Floats) -> Floats:

@@ -16,7 +16,6 @@ from otlearn.core.arrays import Bools, Ints, bit_set, members
 from otlearn.core.conditions import apriori_conditions, data_conditions, stratify, unmet
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import counted
-from otlearn.core.order import dominators
 from otlearn.core.progress import progress
 from otlearn.core.ranges import whole_number
 from otlearn.core.scores import ceiling, log_likelihood
@@ -103,7 +102,6 @@ class _Search:
 
     def __init__(self, data: Data, budget: int | None) -> None:
         self.data, self.tried, self.ceiling = data, 0, ceiling(data)
-        self.above = dominators(data.apriori, data.constraints, "The a priori rankings")
         self.higher, self.lower = np.array(data.apriori, dtype=np.int64).reshape(-1, 2).T
         wanted: dict[int, int] = {}
         for tableaux, group in data.competing_observations().items():
@@ -161,7 +159,7 @@ class _Search:
 
     def climbs(self, restarts: int, random: np.random.Generator) -> tuple[_Scored, bool]:
         """The best order found, and whether the first climb ended within the budget."""
-        count = len(self.above)
+        count = len(self.data.above)
         strata, _ = stratify(data_conditions(self.data), count)
         levels = np.full(count, len(strata))
         for level, stratum in enumerate(strata):
@@ -181,8 +179,8 @@ class _Search:
         return best, converged
 
     def _climb(self, levels: Ints, random: np.random.Generator) -> _Scored:
-        for lower in sorted(range(len(levels)), key=self.above.__getitem__):
-            levels[lower] = max([levels[lower], *(levels[higher] + 1 for higher in members(self.above[lower]))])
+        for lower in sorted(range(len(levels)), key=self.data.above.__getitem__):
+            levels[lower] = max([levels[lower], *(levels[higher] + 1 for higher in members(self.data.above[lower]))])
         current, before = self.best(levels[None]), None
         while before is None or current.cost < before:
             before = current.cost
