@@ -107,7 +107,7 @@ def _needed(data: Data, table: Comparative, suspects: int, budget: Budget) -> tu
 
 
 def _possible(data: Data, conditions: list[Condition], budget: Budget) -> dict[int, tuple[int, ...] | None]:
-    observed = set(data.tableau_of[[seen.rows[0] for seen in data.observations]].tolist())
+    observed = set(data.tableaux_of(seen.rows[0] for seen in data.observations))
     possible: dict[int, tuple[int, ...] | None] = {t: None for t in range(len(data.inputs)) if t not in observed}
     with suppress(LimitError):
         for tableau in possible:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otlearn.core.arrays import Bools, Floats
+from otlearn.core.arrays import Bools, Floats, grouped
 from otlearn.core.conditions import minimal_conflict
 from otlearn.core.data import Data, need_data
 from otlearn.core.errors import LimitError
@@ -49,14 +49,10 @@ def check(data: Data) -> Check:
             can_win = contenders(marks)
             for row in np.flatnonzero(~can_win).tolist():
                 bounded.append(Bounded(rows[row], tuple(rows[rival] for rival in _bounders(marks, row, can_win))))
-            profiles: dict[tuple[float, ...], list[int]] = {}
-            for row, profile in zip(rows, marks.tolist(), strict=True):
-                profiles.setdefault(tuple(profile), []).append(row)
+            profiles = grouped(map(tuple, marks.tolist()), rows)
             identical += [tuple(same) for same in profiles.values() if len(same) > 1]
             advance(1)
-    starts = data.offsets[:-1]
-    decides = (np.maximum.reduceat(data.violations, starts) > np.minimum.reduceat(data.violations, starts)).any(axis=0)
-    idle = tuple(data.constraints[column] for column in np.flatnonzero(~decides))
+    idle = tuple(data.constraints[column] for column in np.flatnonzero(~data.active().any(axis=0)))
     return Check(data, tuple(bounded), tuple(identical), idle)
 
 

@@ -159,7 +159,7 @@ def _doubts(parts: Split, judge: Judge, scores: list[Score], trials: list[list[T
             "training fit shows little."
         )
     if isinstance(judge, RatingJudge):
-        inputs = [parts.data.inputs[tableau] for tableau in parts.data.tableau_of[judge.rows]]
+        inputs = [parts.data.input_of(row) for row in judge.rows]
         rated = Counter(inputs)
         held = (Counter(inputs[place] for place in fold.held) for fold in parts.folds)
         if alone := [name for fold in held for name, number in fold.items() if number == rated[name]]:

@@ -62,7 +62,7 @@ class Split:
             rows = [self.data.ratings[at].row for at in fold.held.tolist()]
         else:
             rows = [row for at in fold.held.tolist() for row in self.data.observations[at].rows]
-        return np.unique(self.data.tableau_of[rows]).tolist()
+        return self.data.tableaux_of(rows)
 
 
 def amounts(data: Data) -> Floats:

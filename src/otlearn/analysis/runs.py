@@ -13,7 +13,7 @@ from otlearn.analysis.entrants import Entrant, probabilities
 from otlearn.analysis.parse import ranked_by
 from otlearn.analysis.targets import Target
 from otlearn.core.arrays import Floats, Ints
-from otlearn.core.data import Data, Observation
+from otlearn.core.data import Data, Observation, tallied
 from otlearn.core.errors import at
 from otlearn.core.harmony import shares
 from otlearn.grammars.base import NumericGrammar
@@ -86,14 +86,14 @@ class Experiment:
     def _corrupted(self, observations: tuple[Observation, ...], seed: int) -> tuple[Observation, ...]:
         """Each token may be heard as any other form of its input. The sum of the frequencies stays as it was."""
         random = np.random.default_rng([seed, 1])
-        totals: dict[tuple[int, ...], float] = {}
+        counts = []
         for rows, frequency in observations:
             others = [form for form in self.forms[self.data.tableau_of[rows[0]]] if rows[0] not in form]
             slips = random.binomial(NOISY_TOKENS, self.data_noise) if others else 0
             wrong = Counter(others[pick] for pick in random.choice(len(others), slips))
             for form, tokens in {rows: NOISY_TOKENS - slips, **wrong}.items():
-                totals[form] = totals.get(form, 0.0) + frequency * tokens / NOISY_TOKENS
-        return tuple(Observation(*item) for item in totals.items() if item[1])
+                counts.append((form, frequency * tokens / NOISY_TOKENS))
+        return tallied(counts)
 
 
 class _Test(NamedTuple):
@@ -171,6 +171,6 @@ def _first_success(result: OnlineFit, test: _Test) -> tuple[int, int]:
 
 
 def _without_noise(grammar: NumericGrammar) -> Hierarchy | HarmonicGrammar:
-    if isinstance(grammar, NoisyHG) and not grammar.negative_weights:
+    if grammar.clipped:
         return HarmonicGrammar({name: max(weight, 0) for name, weight in grammar.values.items()})
     return HarmonicGrammar(grammar.values) if grammar.weighted else ranked_by(grammar.values)

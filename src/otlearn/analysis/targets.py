@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from otlearn.analysis.entrants import Entrant, for_all
-from otlearn.core.data import Data, Observation, need_data
+from otlearn.core.arrays import grouped
+from otlearn.core.data import Data, Observation, need_data, tallied
 from otlearn.core.errors import InputError, LimitError, at
 from otlearn.core.names import bare, normal
 from otlearn.core.ranges import whole_number
@@ -40,9 +41,7 @@ class Forms:
         forms = list(zip(data.tableau_of.tolist(), data.overt, strict=True))
         # Rows that merely share a name are not parses of one form.
         hidden = {form for form, structure in zip(forms, data.candidates, strict=True) if form[1] != structure}
-        groups: dict[object, list[int]] = {}
-        for row, form in enumerate(forms):
-            groups.setdefault(form if form in hidden and not full_structure else row, []).append(row)
+        groups = grouped(form if form in hidden and not full_structure else row for row, form in enumerate(forms))
         self.of_row = {row: rows for rows in map(tuple, groups.values()) for row in rows}
 
     def by_tableau(self) -> list[list[tuple[int, ...]]]:
@@ -52,15 +51,13 @@ class Forms:
 
     def observations(self, language: _Given) -> tuple[Observation, ...]:
         """A grammar's winners, or some forms given as text."""
-        totals: dict[tuple[int, ...], float] = {}
         if isinstance(language, Grammar):
-            totals = {self.of_row[row]: 1.0 for row in _winners(self.data, language)}
-        else:
-            for form in language:
-                with at(form.place):
-                    for rows in map(tuple, self._find(form)):
-                        totals[rows] = totals.get(rows, 0.0) + form.frequency
-        return tuple(Observation(*item) for item in totals.items() if item[1])
+            return tallied({self.of_row[row]: 1.0 for row in _winners(self.data, language)}.items())
+        counts = []
+        for form in language:
+            with at(form.place):
+                counts += [(rows, form.frequency) for rows in self._find(form)]
+        return tallied(counts)
 
     def _find(self, form: Form) -> Iterable[list[int]]:
         key = bare(form.input or ""), bare(form.overt)
@@ -198,7 +195,7 @@ def _winners(data: Data, grammar: Grammar) -> list[int]:
 def _spoken(data: Data, language: _Given) -> list[Form]:
     if not isinstance(language, Grammar):
         return language
-    return [Form(data.inputs[data.tableau_of[row]], data.overt[row]) for row in _winners(data, language)]
+    return [Form(data.input_of(row), data.overt[row]) for row in _winners(data, language)]
 
 
 def _with_parses(data: Data, origin: Generated, languages: Iterable[list[Form]]) -> Data:

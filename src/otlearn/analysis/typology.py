@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otlearn.analysis.languages import ranked_languages, weighted_languages
-from otlearn.core.arrays import Floats, Ints, bit_sets, members
+from otlearn.core.arrays import Floats, Ints, bit_sets, grouped, members
 from otlearn.core.conditions import MAX_PAIRS
 from otlearn.core.data import Data, need_data
 from otlearn.core.errors import LimitError, choose, counted
@@ -128,9 +128,7 @@ def _outcomes(data: Data, ranked: bool) -> tuple[list[Floats], list[tuple[int, l
     outcomes, pairs = [], 0
     violations = patterns(data) if ranked else data.violations
     for tableau in range(len(data.inputs)):
-        groups: dict[tuple[float, ...], list[int]] = {}
-        for row in data.rows(tableau):
-            groups.setdefault(tuple(violations[row].tolist()), []).append(row)
+        groups = grouped((tuple(violations[row].tolist()) for row in data.rows(tableau)), data.rows(tableau))
         profiles = sorted(groups)
         marks = np.array(profiles)
         marks = np.where(np.ptp(marks, axis=0) > 0, marks, 0)

@@ -1,6 +1,7 @@
-"""Array types, and sets of small integers held as the bits of one Python integer."""
+"""Array types, and sets of rows or columns: grouped in lists, or held as the bits of one Python integer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,17 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+Key = TypeVar("Key", bound=Hashable)
+
 _POWERS = 1 << np.arange(63, dtype=np.int64)
+
+
+def grouped(keys: Iterable[Key], rows: Iterable[int] | None = None) -> dict[Key, list[int]]:
+    """For each key the rows that have it, in the order given. By default the rows count from 0."""
+    groups: dict[Key, list[int]] = {}
+    for row, key in enumerate(keys) if rows is None else zip(rows, keys, strict=True):
+        groups.setdefault(key, []).append(row)
+    return groups
 
 
 def members(bits: int) -> Iterator[int]:

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from otlearn.core.arrays import Floats, Ints
+from otlearn.core.arrays import Bools, Floats, Ints, grouped
 from otlearn.core.errors import InputError, LimitError, counted, listing
 from otlearn.core.names import Names
 from otlearn.core.order import dominators
@@ -36,6 +36,15 @@ class Observation(NamedTuple):
 
     rows: tuple[int, ...]
     frequency: float
+
+
+def tallied(counts: Iterable[tuple[Iterable[int], float]]) -> tuple[Observation, ...]:
+    """One observation for each set of rows, with the sum of its frequencies, unless that is 0."""
+    totals: dict[tuple[int, ...], float] = {}
+    for rows, frequency in counts:
+        key = tuple(rows)
+        totals[key] = totals.get(key, 0.0) + frequency
+    return tuple(Observation(rows, total) for rows, total in totals.items() if total)
 
 
 class Rating(NamedTuple):
@@ -143,10 +152,22 @@ class Data(Shown):
         """The violations of one tableau."""
         return self.violations[self.offsets[tableau] : self.offsets[tableau + 1]]
 
+    def input_of(self, row: int) -> str:
+        """The input of one row."""
+        return self.inputs[self.tableau_of[row]]
+
+    def inputs_of(self, rows: Iterable[int]) -> list[str]:
+        """The different inputs of some rows."""
+        return list(dict.fromkeys(map(self.input_of, rows)))
+
+    def tableaux_of(self, rows: Iterable[int]) -> list[int]:
+        """The different tableaux of some rows, in order."""
+        return sorted(set(self.tableau_of[list(rows)].tolist()))
+
     def candidate(self, row: int) -> Candidate:
         """Everything about one row."""
         marks = dict(zip(self.constraints, self.violations[row].tolist(), strict=True))
-        return Candidate(self.inputs[self.tableau_of[row]], self.candidates[row], self.overt[row], marks)
+        return Candidate(self.input_of(row), self.candidates[row], self.overt[row], marks)
 
     def form(self, observation: Observation) -> str:
         """What an observation saw: a full structure, or only an overt form."""
@@ -156,6 +177,21 @@ class Data(Shown):
             if self.overt[rivals.start : rivals.stop].count(self.overt[row]) == 1:
                 return self.overt[row]
         return (self.overt if others else self.candidates)[row]
+
+    def frequencies(self) -> Floats:
+        """The frequency of each observation."""
+        return np.array([seen.frequency for seen in self.observations], dtype=np.float64)
+
+    def mean_ratings(self) -> dict[int, float]:
+        """The mean rating of each row that has any, in the order of the rows."""
+        rows, values = zip(*self.ratings, strict=True)
+        sums, counts = np.bincount(rows, values), np.bincount(rows)
+        return {row: float(sums[row] / counts[row]) for row in np.flatnonzero(counts).tolist()}
+
+    def active(self) -> Bools:
+        """Tableaux by constraints: whether the constraint tells any of the tableau's rows apart."""
+        starts = self.offsets[:-1]
+        return np.minimum.reduceat(self.violations, starts) < np.maximum.reduceat(self.violations, starts)
 
     @cached_property
     def names(self) -> Names:
@@ -229,15 +265,14 @@ class Data(Shown):
             raise InputError("A link turns ratings into frequencies, and this data has no ratings.")
         if not 1 < base < math.inf:
             raise InputError(f"The base of the link must be above 1, not {base:g}.")
-        rows, values = (np.array(column) for column in zip(*self.ratings, strict=True))
-        rated, item = np.unique(rows, return_inverse=True)
-        means, tableaux = np.bincount(item, values) / np.bincount(item), self.tableau_of[rated]
+        rated = self.mean_ratings()
+        means, tableaux = np.array(list(rated.values())), self.tableau_of[list(rated)]
         best = np.full(len(self.inputs), -np.inf)
         np.maximum.at(best, tableaux, means)
         shares = base ** (means - best[tableaux])
         shares /= np.bincount(tableaux, shares)[tableaux]
-        seen = [Observation((row,), share) for row, share in zip(rated.tolist(), shares.tolist(), strict=True)]
-        return replace(self, observations=tuple(s for s in seen if s.frequency), ratings=(), proportions=True)
+        seen = tallied(((row,), share) for row, share in zip(rated, shares.tolist(), strict=True))
+        return replace(self, observations=seen, ratings=(), proportions=True)
 
     def most_frequent(self) -> "Data":
         """Keep only each input's most frequent form. Forms that tie for that place all stay."""
@@ -253,15 +288,12 @@ class Data(Shown):
 
     def overt_only(self) -> "Data":
         """Hide structure from learners: widen each observation to its input's parses of the same overt form."""
-        parses: dict[tuple[int, str], list[int]] = {}
         keys = list(zip(self.tableau_of.tolist(), self.overt, strict=True))
-        for row, key in enumerate(keys):
-            parses.setdefault(key, []).append(row)
-        totals: dict[tuple[int, ...], float] = {}
-        for seen in self.observations:
-            rows = tuple(sorted({parse for row in seen.rows for parse in parses[keys[row]]}))
-            totals[rows] = totals.get(rows, 0) + seen.frequency
-        widened = tuple(Observation(*item) for item in totals.items())
+        parses = grouped(keys)
+        widened = tallied(
+            (sorted({parse for row in rows for parse in parses[keys[row]]}), frequency)
+            for rows, frequency in self.observations
+        )
         return replace(self, observations=widened, origin=self.origin and self.origin.overt_only())
 
     def select(self, tableaux: Iterable[int]) -> "Data":

@@ -64,7 +64,7 @@ def log_likelihood(data: Data, probabilities: Floats) -> float:
     chances = observation_probabilities(data, probabilities)
     if not chances.all():
         return -math.inf
-    return float(np.log(chances) @ np.array([seen.frequency for seen in data.observations]))
+    return float(np.log(chances) @ data.frequencies())
 
 
 def ceiling(data: Data) -> float:

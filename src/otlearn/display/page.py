@@ -132,9 +132,7 @@ def _tableaux(page: Page) -> dict[str, Any]:
 def _scores(data: Data) -> tuple[str, dict[int, float]]:
     """The name of the column of observed numbers, if they say anything, and its values by row."""
     if data.ratings:
-        rows, values = zip(*data.ratings, strict=True)
-        sums, counts = np.bincount(rows, values), np.bincount(rows)
-        return "rating", {row: float(sums[row] / counts[row]) for row in sorted(set(rows))}
+        return "rating", data.mean_ratings()
     if all(seen.frequency == 1 for seen in data.observations):
         return "", {}
     frequencies: dict[int, float] = {}

@@ -35,7 +35,7 @@ _DISJUNCTIONS = " Where dashed lines meet at 'or', just one of the constraints a
 def ranking_sections(fit: RankingFit, proven: Arguments | None) -> list[Section]:
     """The conflict; or the ranking, and what the data proves of it."""
     if fit.grammar is None:
-        involved = sorted({int(fit.data.tableau_of[pair.winner]) for pair in fit.conflict if pair.winner >= 0})
+        involved = fit.data.tableaux_of(pair.winner for pair in fit.conflict if pair.winner >= 0)
         marks = (
             [Heading("The tableaux involved"), *tableau_blocks(fit.data.select(involved), False)] if involved else []
         )

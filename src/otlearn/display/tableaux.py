@@ -96,7 +96,7 @@ def comparative_tableau(data: Data, conditions: Sequence[Condition], strata: Str
     for ws, ls, winner, loser in conditions:
         pair = ["a priori", ""]
         if winner >= 0:
-            pair = [data.inputs[data.tableau_of[winner]], f"{data.candidates[winner]} ~ {data.candidates[loser]}"]
+            pair = [data.input_of(winner), f"{data.candidates[winner]} ~ {data.candidates[loser]}"]
         body.append([*pair, *(Cell("W" * (ws >> c & 1) + "L" * (ls >> c & 1), centred=True) for c in columns)])
     return Table(["input", "winner ~ loser", *(data.constraints[c] for c in columns)], body, ["none", "solid", *rules])
 
@@ -105,8 +105,8 @@ def ranked_tableaux(data: Data, strata: Strata, full: bool) -> list[Block]:
     """The tableaux under a hierarchy. Cut short, those with a wrong winner come first, then the observed ones."""
     won = eliminations(data.violations, data.offsets, strata) == len(strata)
     missed = {row for seen in data.observations if not won[list(seen.rows)].any() for row in seen.rows}
-    wrong = set(data.tableau_of[list(missed)].tolist())
-    observed = set(data.tableau_of[[seen.rows[0] for seen in data.observations]].tolist())
+    wrong = set(data.tableaux_of(missed))
+    observed = set(data.tableaux_of(seen.rows[0] for seen in data.observations))
     order = sorted(range(len(data.inputs)), key=lambda tableau: (tableau not in wrong, tableau not in observed))
     shown, rest = first(order, full, "tableaux")
     tables = [ranked_tableau(data, tableau, strata, missed, full) for tableau in sorted(shown)]

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
+from otlearn.core.arrays import grouped
 from otlearn.core.errors import counted, listing
 
 Tableau = tuple[str, list[int]]
@@ -68,12 +69,7 @@ def _letters(name: str) -> str:
 
 def group_by_input(inputs: Sequence[str]) -> list[Tableau]:
     """One tableau for each name, as judgments need: there a candidate comes back for each speaker."""
-    tableaux: dict[str, list[int]] = {}
-    name = ""
-    for row, given in enumerate(inputs):
-        name = given or name
-        tableaux.setdefault(name, []).append(row)
-    return list(tableaux.items())
+    return list(grouped(accumulate(inputs, lambda above, own: own or above)).items())
 
 
 def _period(forms: Sequence[Hashable]) -> int:

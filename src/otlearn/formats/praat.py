@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from otlearn.core.data import Data, Observation
+from otlearn.core.arrays import grouped
+from otlearn.core.data import Data, Observation, tallied
 from otlearn.core.errors import InputError, at, listing, suggestion
 from otlearn.core.names import bare, normal
 from otlearn.formats.labels import plain, split_label
@@ -90,20 +91,20 @@ def _observations(
     data: Data, grammar: OTGrammar, entries: list[Entry], stream: Stream, warnings: list[str]
 ) -> tuple[Observation, ...]:
     index = _Index(data, grammar)
-    totals: dict[tuple[int, ...], float] = {}
+    counts = []
     for entry in entries:
         if entry.weight:
             try:
                 rows = index.parses(entry.output) if entry.input is None else index.pair(entry.input, entry.output)
             except InputError as error:  # Counting lines is too slow to do for every entry.
                 raise InputError(f"{stream.where(entry.place)}: {error}") from None
-            totals[rows] = totals.get(rows, 0) + entry.weight
+            counts.append((rows, entry.weight))
     if index.shared:
         warnings.append(
             f"{stream.source}: several tableaux or candidates go by the name {listing(list(index.shared), 'or')}. "
             "As in Praat, the distribution counts for the first."
         )
-    return tuple(Observation(*item) for item in sorted(totals.items()))
+    return tuple(sorted(tallied(counts)))
 
 
 class _Index:
@@ -112,8 +113,8 @@ class _Index:
     def __init__(self, data: Data, grammar: OTGrammar) -> None:
         self.data, self.grammar = data, grammar
         self.shared: dict[str, None] = {}
-        self._tableaux = _places(grammar.inputs), _places([bare(name) for name in data.inputs])
-        self._overt = _places([bare(form) for form in data.overt])
+        self._tableaux = grouped(grammar.inputs), grouped([bare(name) for name in data.inputs])
+        self._overt = grouped([bare(form) for form in data.overt])
         self._rows: dict[int, tuple[dict[str, list[int]], dict[str, list[int]]]] = {}
 
     def pair(self, input: str, output: str) -> tuple[int, ...]:
@@ -125,7 +126,7 @@ class _Index:
         rows = self.data.rows(tableau := self._first(tableaux, input))
         if tableau not in self._rows:
             labels = self.grammar.labels[rows.start : rows.stop]
-            self._rows[tableau] = _places(labels), _places([bare(plain(label)) for label in labels])
+            self._rows[tableau] = grouped(labels), grouped([bare(plain(label)) for label in labels])
         written, loose = self._rows[tableau]
         form = bare(plain(output))
         if found := written.get(output) or loose.get(form):
@@ -150,10 +151,3 @@ class _Index:
         if len(places) > 1:
             self.shared[plain(name)] = None
         return places[0]
-
-
-def _places(names: Sequence[str]) -> dict[str, list[int]]:
-    places: dict[str, list[int]] = {}
-    for place, name in enumerate(names):
-        places.setdefault(name, []).append(place)
-    return places

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from otlearn.core.arrays import grouped
 from otlearn.core.data import Data, Observation, Rating
 from otlearn.core.errors import InputError, at, listing
 from otlearn.formats.body import Body
@@ -88,10 +89,7 @@ def aliases_of(names: Sequence[str], others: Iterable[Iterable[str]]) -> dict[st
 
 
 def _alike(rows: Sequence[int], keys: Sequence[Hashable]) -> list[list[int]]:
-    groups: dict[Hashable, list[int]] = {}
-    for row, key in zip(rows, keys, strict=True):
-        groups.setdefault(key, []).append(row)
-    return list(groups.values())
+    return list(grouped(keys, rows).values())
 
 
 def _misread_columns(body: Body) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from otlearn.core.data import Data, need_data
+from otlearn.core.data import Data, need_data, tallied
 from otlearn.core.errors import InputError, at, choose
 from otlearn.core.names import normal
 from otlearn.formats.apriori import apriori_table
@@ -106,12 +106,6 @@ def _check_same(data: Data, back: Data) -> None:
                 raise InputError(f"the {what} '{name}' would not be read back as itself. Give it another name.")
     if not (np.array_equal(data.offsets, back.offsets) and np.array_equal(data.violations, back.violations)):
         raise InputError("its tableaux would not be read back as they are.")
-    if sorted(data.ratings) != sorted(back.ratings) or _totals(data) != _totals(back):
+    same_counts = set(tallied(data.observations)) == set(tallied(back.observations))
+    if not same_counts or sorted(data.ratings) != sorted(back.ratings):
         raise InputError("it cannot say which candidates each observation covers.")
-
-
-def _totals(data: Data) -> dict[tuple[int, ...], float]:
-    totals: dict[tuple[int, ...], float] = {}
-    for rows, frequency in data.observations:
-        totals[rows] = totals.get(rows, 0) + frequency
-    return totals

@@ -61,7 +61,7 @@ def lay_out(data: Data, *, weighted: bool) -> Arena:
     contest = data.tableau_of[target]
     contest[[len(seen.rows) > 1 for seen in data.observations]] = len(data.inputs) + np.arange(len(hidden))
     parts = [data, _as_tableaux(data, hidden)] if hidden else [data]
-    active = np.vstack([*map(_active, parts), np.ones(len(data.constraints), np.bool_)])
+    active = np.vstack([*map(Data.active, parts), np.ones(len(data.constraints), np.bool_)])
     apriori = sorted(data.apriori, key=lambda pair: data.above[pair[1]].bit_count())
     kept, alias = _alias_table([seen.frequency for seen in data.observations])
     marks = np.ascontiguousarray(data.violations, np.float64)
@@ -97,11 +97,6 @@ def _as_tableaux(data: Data, parses: Sequence[Sequence[int]]) -> Data:
         overt=("",) * len(violations),
         violations=violations,
     )
-
-
-def _active(data: Data) -> NDArray[np.bool_]:
-    starts = data.offsets[:-1]
-    return np.minimum.reduceat(data.violations, starts) < np.maximum.reduceat(data.violations, starts)
 
 
 def _graphs(forests: Sequence[Forest], contests: int) -> Graphs:

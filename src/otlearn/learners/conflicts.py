@@ -53,7 +53,7 @@ def variation_notes(data: Data, forms: Sequence[Observation], weighted: bool = F
             f"Model the variation with {'noisy-hg' if weighted else 'stochastic-ot'} or maxent, or keep only the "
             "commonest with --most-frequent.",
         )
-    inputs = listing(list(dict.fromkeys((data.inputs[one], data.inputs[other]))))
+    inputs = listing(data.inputs_of(seen.rows[0] for seen in forms))
     return (
         f"{failure}: two tableaux ({inputs}) have the same violations and different winners, {names}, which is "
         "variation as far as these constraints can tell.",
@@ -65,7 +65,7 @@ def conflict_notes(data: Data, conflict: Sequence[Condition], weighted: bool = F
     """What to say of a minimal conflict among winner-loser pairs and a priori rankings."""
     pairs = [condition for condition in conflict if condition.winner >= 0]
     winners = list(dict.fromkeys(pair.winner for pair in pairs))
-    inputs = listing(list(dict.fromkeys(data.inputs[data.tableau_of[winner]] for winner in winners)))
+    inputs = listing(data.inputs_of(winners))
     failure, apriori = _failure(weighted), len(pairs) < len(conflict)
     if len(winners) == 1 and not apriori:
         rivals = listing([data.candidates[pair.loser] for pair in pairs])

@@ -57,7 +57,7 @@ class ErrorFinder:
         if self.pool:
             return any(
                 all(self._is_parse(observation, tableau, marks) for _, marks in self._optima(tableau, columns))
-                for tableau in set(data.tableau_of[list(rows)].tolist())
+                for tableau in data.tableaux_of(rows)
             )
         if len(rows) == 1:
             return not any(undominated(strata, pair.ws, pair.ls) for pair in self._pairs(rows[0]))

@@ -6,8 +6,6 @@ ranking and the rest in the other's order, and half the time one constraint move
 wrong counts as an error.
 """
 
-import numpy as np
-
 from otlearn.core.data import Data
 from otlearn.core.ranges import whole_number
 from otlearn.grammars.base import generator
@@ -20,7 +18,7 @@ def genetic(data: Data, *, population: int = 50, budget: int = 5_000, seed: int)
     """Breed rankings until one gets every form right, or `budget` of them have been tried."""
     population, budget = whole_number("The population", population, 2), whole_number("The budget", budget, 1)
     random, judge, size = generator(seed), Judge(data), len(data.constraints)
-    frequencies = np.array([seen.frequency for seen in data.observations])
+    frequencies = data.frequencies()
     living: list[tuple[float, list[int]]] = []
 
     def parent() -> list[int]:

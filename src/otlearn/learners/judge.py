@@ -56,7 +56,7 @@ class Judge:
     def produces(self, ranking: Sequence[int], observation: int) -> bool:
         """Whether one observation has a parse that wins."""
         data, rows = self.data, self.parses[observation]
-        for tableau in set(data.tableau_of[rows].tolist()):
+        for tableau in data.tableaux_of(rows):
             marks = data.marks(tableau)
             parses = data.violations[rows[data.tableau_of[rows] == tableau]]
             if (parses == marks[self.best(marks, ranking)]).all(axis=1).any():
@@ -74,7 +74,7 @@ class Judge:
         wanted = set(rows.tolist())
         return any(
             all(not wanted.isdisjoint(survivors) for survivors in self._survivor_sets(data.rows(tableau), strata))
-            for tableau in set(data.tableau_of[rows].tolist())
+            for tableau in data.tableaux_of(rows)
         )
 
     def _survivor_sets(self, rows: range, strata: Strata) -> Iterator[tuple[int, ...]]:
@@ -109,7 +109,7 @@ class Judge:
 def sampled_tokens(data: Data, tokens: int, random: "np.random.Generator") -> Iterator[int]:
     """Observations drawn in proportion to their frequencies."""
     tokens = whole_number("The number of tokens", tokens, 1, MAX_TOKENS)
-    ends = np.cumsum([seen.frequency for seen in data.observations])
+    ends = np.cumsum(data.frequencies())
     for start in range(0, tokens, 1024):
         drawn: Ints = np.searchsorted(ends[:-1], random.random(min(1024, tokens - start)) * ends[-1], side="right")
         yield from drawn.tolist()

@@ -124,7 +124,7 @@ class MaxEntLikelihood:
         self.forms = _Runs.of(np.bincount(forms))
         self.parses = (np.cumsum(rows) - 1)[parses]
         self.tableau_of_parse = (np.cumsum(observed) - 1)[data.tableau_of[parses]]
-        self.frequencies = np.array([seen.frequency for seen in data.observations])
+        self.frequencies = data.frequencies()
         self.tokens = float(self.frequencies.sum())
         # Constraints by candidates, less the marks that all of a tableau's candidates share.
         self.marks = np.ascontiguousarray(data.violations[rows].T)

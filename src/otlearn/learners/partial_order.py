@@ -113,7 +113,7 @@ class _Search:
         forms: Counter[tuple[tuple[int, float], ...]] = Counter()
         self.impossible: list[Observation] = []
         for seen in data.observations:
-            inputs = len(set(data.tableau_of[list(seen.rows)].tolist()))
+            inputs = len(data.tableaux_of(seen.rows))
             if leaves := [graphs.leaf_of[row] for row in seen.rows if graphs.leaf_of[row] >= 0 and self._allowed(row)]:
                 forms.update({tuple((leaf, 1 / tied[leaf] / inputs) for leaf in leaves): seen.frequency})
             else:

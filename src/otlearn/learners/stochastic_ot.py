@@ -162,7 +162,7 @@ class StochasticLikelihood:
         self.shares = 1 / (np.diff(graphs.winner_offsets)[self.leaves] * inputs[forms])
         self.possible = np.bincount(forms, minlength=len(data.observations)) > 0
         self.forms = (np.cumsum(self.possible) - 1)[forms]
-        self.frequencies = np.array([seen.frequency for seen in data.observations])[self.possible]
+        self.frequencies = data.frequencies()[self.possible]
         self.tokens = float(self.frequencies.sum())
 
         # Shifting a whole group of values changes no probability.

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otlearn.core.data import Candidate, Data, Observation, check_size
+from otlearn.core.data import Candidate, Data, Observation, check_size, tallied
 from otlearn.core.errors import InputError, at, counted
 from otlearn.core.progress import progress
 from otlearn.systems.candidates import Description, UnknownSymbol
@@ -169,17 +169,17 @@ class Generated:
             for member in members:
                 parses.setdefault((tableau, member.overt), []).append(len(row_of))
                 row_of[tableau, member] = len(row_of)
-        totals: dict[tuple[int, ...], float] = defaultdict(float)
+        counts = []
         for rows, frequency in data.observations:
             seen = [(int(data.tableau_of[row]), old[row]) for row in rows]
             share = min(self.whole.get(one, 0) for _, one in seen)
             widened = {row for tableau, one in seen for row in parses[tableau, one.overt]}
-            totals[tuple(sorted(row_of[key] for key in seen))] += frequency * share
-            totals[tuple(sorted(widened))] += frequency * (1 - share)
+            counts.append((sorted(row_of[key] for key in seen), frequency * share))
+            counts.append((sorted(widened), frequency * (1 - share)))
         return replace(
             data,
             **_rows(tableaux),
-            observations=tuple(Observation(*item) for item in totals.items() if item[1]),
+            observations=tallied(counts),
             contenders_only=False,
             warnings=data.warnings + self._cap(),
         )

@@ -24,7 +24,7 @@ def blocks(check: Check, full: bool) -> list[Block]:
         result.append(Paragraph("The system has further candidates, which these tableaux leave out as bounded."))
     if check.identical:
         sets, rest = first(check.identical, full, "sets", 30)
-        rows = [[_input(data, same[0]), listing([data.candidates[row] for row in same])] for same in sets]
+        rows = [[data.input_of(same[0]), listing([data.candidates[row] for row in same])] for same in sets]
         result += [Heading("Candidates with identical violations"), Table(["input", "candidates"], rows), *rest]
     if check.idle:
         idle = f"Every rival gets the same marks from {listing(check.idle, most=len(check.idle))}."
@@ -41,7 +41,7 @@ def record(check: Check) -> dict[str, Any]:
     return data_view.record(data) | {
         "bounded": [
             {
-                "input": _input(data, row),
+                "input": data.input_of(row),
                 "candidate": names[row],
                 "by": [names[r] for r in by],
                 "attested": row in doomed,
@@ -49,7 +49,7 @@ def record(check: Check) -> dict[str, Any]:
             for row, by in check.bounded
         ],
         "identical": [
-            {"input": _input(data, same[0]), "candidates": [names[r] for r in same]} for same in check.identical
+            {"input": data.input_of(same[0]), "candidates": [names[r] for r in same]} for same in check.identical
         ],
         "idle": check.idle,
     }
@@ -61,14 +61,10 @@ def _doomed(check: Check) -> set[int]:
     return {row for seen in check.data.observations if bounded.issuperset(seen.rows) for row in seen.rows}
 
 
-def _input(data: Data, row: int) -> str:
-    return data.inputs[data.tableau_of[row]]
-
-
 def _bounded_table(data: Data, bounded: Sequence[Bounded]) -> Table:
     names = data.candidates
     rows = [
-        [_input(data, row), names[row], listing([names[r] for r in by], most=len(by)) + " together" * (len(by) > 1)]
+        [data.input_of(row), names[row], listing([names[r] for r in by], most=len(by)) + " together" * (len(by) > 1)]
         for row, by in bounded
     ]
     return Table(["input", "candidate", "bounded by"], rows)

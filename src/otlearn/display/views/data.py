@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from otlearn.core.data import Data
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import Block, Bullets, Cell, Paragraph, Table, first, number
@@ -57,10 +55,8 @@ def _observed(data: Data) -> dict[str, list[Cell]]:
     """Each row's mean rating or frequency. An overt form's frequency stands on each of its parses."""
     if data.ratings:
         cells = [number(None)] * len(data.candidates)
-        rows, values = (np.array(column) for column in zip(*data.ratings, strict=True))
-        sums, counts = np.bincount(rows, values), np.bincount(rows)
-        for row in np.flatnonzero(counts).tolist():
-            cells[row] = number(sums[row] / counts[row], ".6g")
+        for row, mean in data.mean_ratings().items():
+            cells[row] = number(mean, ".6g")
         return {"rating": cells}
     cells = [Cell("", 0.0)] * len(data.candidates)
     for seen in data.observations:

@@ -52,7 +52,7 @@ def _impossible(fit: LikelihoodFit) -> list[dict[str, Any]]:
     total = sum(seen.frequency for seen in data.observations)
     return [
         {
-            "input": listing([data.inputs[t] for t in dict.fromkeys(data.tableau_of[list(seen.rows)].tolist())], "or"),
+            "input": listing(data.inputs_of(seen.rows), "or"),
             "candidate": data.form(seen),
             "frequency": seen.frequency,
             "share": seen.frequency / total,

@@ -91,7 +91,7 @@ def conflict_record(data: Data, conflict: Sequence[Condition]) -> dict[str, Any]
 
 
 def _inputs(data: Data, seen: Observation) -> str:
-    return listing(list(dict.fromkeys(data.inputs[data.tableau_of[row]] for row in seen.rows)), "or")
+    return listing(data.inputs_of(seen.rows), "or")
 
 
 def _trace(fit: RankingFit) -> list[Block]:

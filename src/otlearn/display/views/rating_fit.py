@@ -1,8 +1,7 @@
 """A Linear OT fit: weights with their standard errors, and rated beside predicted."""
 
+from collections import Counter
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from otlearn.core.errors import counted
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
@@ -23,17 +22,10 @@ class Item(NamedTuple):
 
 def _items(fit: RatingFit) -> list[Item]:
     data, predicted = fit.data, fit.grammar.ratings(fit.data)
-    rows, values = zip(*data.ratings, strict=True)
-    counts, sums = np.bincount(rows), np.bincount(rows, values)
+    judgments = Counter(rating.row for rating in data.ratings)
     return [
-        Item(
-            data.inputs[data.tableau_of[row]],
-            data.candidates[row],
-            counts[row],
-            sums[row] / counts[row],
-            predicted[row],
-        )
-        for row in np.flatnonzero(counts)
+        Item(data.input_of(row), data.candidates[row], judgments[row], mean, predicted[row])
+        for row, mean in data.mean_ratings().items()
     ]
 
 

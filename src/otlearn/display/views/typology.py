@@ -87,12 +87,8 @@ def _implications(typology: Typology, full: bool) -> list[Block]:
     if not typology.implications:
         return [Paragraph("No winner implies another, beyond any that win in every language.")]
     shown, rest = first(typology.implications, full, "implications", _IMPLICATIONS_SHOWN)
-    rows = [[text for rows in pair for text in (_input(data, rows), _form(data, rows))] for pair in shown]
+    rows = [[text for rows in pair for text in (data.input_of(rows[0]), _form(data, rows))] for pair in shown]
     return [Table(["if input", "gives", "then input", "gives"], rows), *rest]
-
-
-def _input(data: Data, rows: Rows) -> str:
-    return data.inputs[data.tableau_of[rows[0]]]
 
 
 def _form(data: Data, rows: Rows) -> str:
@@ -130,7 +126,7 @@ def record(typology: Typology) -> dict[str, Any]:
 
     @cache
     def outcome(rows: Rows) -> dict[str, Any]:
-        return {"input": _input(data, rows), "candidates": [data.candidates[row] for row in rows]}
+        return {"input": data.input_of(rows[0]), "candidates": [data.candidates[row] for row in rows]}
 
     def grammar(found: Any) -> dict[str, Any]:
         return {"strata": found.strata} if isinstance(found, Hierarchy) else {"values": found.values}
