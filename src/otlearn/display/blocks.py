@@ -27,6 +27,7 @@ class Cell:
 
 
 Row = Sequence[Cell | str]
+Rule = Literal["none", "solid", "dashed"]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Table:
 
     columns: Sequence[str]
     rows: Sequence[Row]
-    rules: Sequence[Literal["none", "solid", "dashed"]] | None = None
+    rules: Sequence[Rule] | None = None
     """The line to the left of each column."""
 
 

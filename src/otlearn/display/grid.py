@@ -1,5 +1,6 @@
 """What the renderers ask of a table."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from otlearn.display.blocks import Cell, Table
@@ -22,3 +23,14 @@ def _alignment(column: list[Cell]) -> Alignment:
     if any(cell.centred for cell in column):
         return "center"
     return "right" if any(cell.value is not None for cell in column) else "left"
+
+
+def column_parts(widths: Sequence[int], labels: int, room: float) -> Iterator[list[int]]:
+    """The columns in runs that fit the room, each led by the first few, which label the rows."""
+    part = list(range(labels))
+    for column in range(labels, len(widths)):
+        if len(part) > labels and sum(widths[c] for c in part) + widths[column] > room:
+            yield part
+            part = part[:labels]
+        part.append(column)
+    yield part

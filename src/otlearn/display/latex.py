@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from otlearn.display.blocks import POINTER, Block, Bullets, Cell, Heading, Paragraph, Table
-from otlearn.display.grid import alignments, cells
+from otlearn.display.grid import alignments, cells, column_parts
 from otlearn.display.text import printable
 
 _PREAMBLE = r"""% Compile with xelatex or lualatex.
@@ -92,23 +92,13 @@ def _parts(table: Table) -> Iterator[str]:
     kinds = [wrapped if widths[c] > _TEXT_WIDTH else sides[c][0] for c in every]
     labels = min(2, next((c for c in every if sides[c] != "left"), 1))
     for start in range(0, len(rows) or 1, _PART_ROWS):
-        for part in _column_parts([min(width, _TEXT_WIDTH) + _GAP for width in widths], labels):
+        for part in column_parts([min(width, _TEXT_WIDTH) + _GAP for width in widths], labels, _PART_WIDTH):
             lines = [[head[c] for c in part], *([_cell(r[c]) for c in part] for r in rows[start : start + _PART_ROWS])]
             if rules := table.rules:
                 inner = "".join(_RULES[rules[c]] + kinds[c] for c in part[1:])
                 yield _tabular(f"|{kinds[0]}{inner}|", lines, ruled=True)
             else:
                 yield _tabular("".join(kinds[c] for c in part), lines, ruled=False)
-
-
-def _column_parts(widths: Sequence[int], labels: int) -> Iterator[list[int]]:
-    part = list(range(labels))
-    for column in range(labels, len(widths)):
-        if len(part) > labels and sum(widths[c] for c in part) + widths[column] > _PART_WIDTH:
-            yield part
-            part = part[:labels]
-        part.append(column)
-    yield part
 
 
 def _cell(cell: Cell) -> str:

@@ -1,7 +1,6 @@
 """Tableaux as linguists draw them: with violations, or with Ws and Ls."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -9,14 +8,20 @@ from otlearn.core.arrays import Floats, Ints, members
 from otlearn.core.conditions import Condition
 from otlearn.core.data import Data
 from otlearn.core.harmony import Strata, eliminations
-from otlearn.display.blocks import POINTER, Block, Cell, Paragraph, Row, Table, first, number
+from otlearn.display.blocks import POINTER, Block, Cell, Paragraph, Row, Rule, Table, first, number
 
 ATTESTED = "✓"
 _MOST_STARS = 6
 _MOST_ROWS = 30
 _MOST_COLUMNS = 12
 
-Rule = Literal["none", "solid", "dashed"]
+Scores = Mapping[str, Sequence[Cell]]
+"""Further columns by their headings, each with a cell for every row."""
+
+
+def headline(data: Data) -> str:
+    """The source of some data, and its size."""
+    return f"{data.source}: {data.size()}" if data.source else data.size()
 
 
 def label(data: Data, row: int) -> str:
@@ -60,17 +65,18 @@ def ranked_tableau(
     return Table(["", data.inputs[tableau], *(data.constraints[c] for c in columns)], body, ["none", "none", *rules])
 
 
-def scored_tableau(
+def _scored_tableau(
     data: Data,
     tableau: int,
     order: Sequence[int],
-    scores: Mapping[str, Sequence[Cell]],
-    probabilities: Floats | None = None,
-    full: bool = True,
+    scores: Callable[[slice], Scores],
+    probabilities: Floats | None,
+    full: bool,
 ) -> Table:
-    """A tableau with further columns, each with a cell for every row. ☞ marks the likeliest, if any is given."""
+    """A tableau with further columns. ☞ marks the likeliest, if any is given."""
     marks, rows = data.marks(tableau), data.rows(tableau)
-    chances = np.zeros(len(rows)) if probabilities is None else probabilities[rows.start : rows.stop]
+    own = slice(rows.start, rows.stop)
+    further, chances = scores(own), np.zeros(len(rows)) if probabilities is None else probabilities[own]
     kept = _kept_rows(-chances, [], full)
     marked = _kept_columns(marks[kept], full)
     columns = [column for column in order if column in marked]
@@ -79,11 +85,11 @@ def scored_tableau(
             POINTER * bool(0 < chances[row] >= chances.max() - 1e-9),
             label(data, rows[row]),
             *(Cell(stars(marks[row, column]), marks[row, column], centred=True) for column in columns),
-            *(cells[row] for cells in scores.values()),
+            *(cells[row] for cells in further.values()),
         ]
         for row in kept
     ]
-    head = ["", data.inputs[tableau], *(data.constraints[column] for column in columns), *scores]
+    head = ["", data.inputs[tableau], *(data.constraints[column] for column in columns), *further]
     rules: list[Rule] = ["none", "none"]
     return Table(head, body, rules + ["solid"] * (len(head) - 2))
 
@@ -111,10 +117,19 @@ def ranked_tableaux(data: Data, strata: Strata, full: bool) -> list[Block]:
     shown, rest = first(order, full, "tableaux")
     tables = [ranked_tableau(data, tableau, strata, missed, full) for tableau in sorted(shown)]
     legend = [Paragraph(f"{POINTER} marks the grammar's winner, and {ATTESTED} an attested form that loses.")]
-    return [*(legend if missed else []), *tables, *abridgement(data, sorted(shown), full), *rest]
+    return [*(legend if missed else []), *tables, *_abridgement(data, sorted(shown), full), *rest]
 
 
-def abridgement(data: Data, shown: Sequence[int], full: bool) -> list[Block]:
+def scored_tableaux(
+    data: Data, order: Sequence[int], scores: Callable[[slice], Scores], probabilities: Floats | None, full: bool
+) -> list[Block]:
+    """The tableaux in the order of the file. `scores` gives the further columns of some rows."""
+    shown, rest = first(range(len(data.inputs)), full, "tableaux")
+    tables = [_scored_tableau(data, tableau, order, scores, probabilities, full) for tableau in shown]
+    return [*tables, *_abridgement(data, shown, full), *rest]
+
+
+def _abridgement(data: Data, shown: Sequence[int], full: bool) -> list[Block]:
     """A line that says what was cut from large tableaux, if anything was."""
     cuts = []
     if not full and any(len(data.rows(tableau)) > _MOST_ROWS for tableau in shown):
@@ -124,7 +139,7 @@ def abridgement(data: Data, shown: Sequence[int], full: bool) -> list[Block]:
     return [Paragraph(f"Large tableaux leave out {' and '.join(cuts)}; --all shows them.")] if cuts else []
 
 
-def flat_table(data: Data, scores: Mapping[str, Sequence[Cell]]) -> Table:
+def flat_table(data: Data, scores: Scores) -> Table:
     """Every row of the data with its input, some further columns and its violations."""
     hidden = data.overt != data.candidates
     rows = [

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from otlearn.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
+from otlearn.display.grid import alignments, cells, column_parts
 
 # Control characters and direction overrides in a user's text would move the cursor or reorder a line.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -42,18 +43,13 @@ def _parts(table: Table, width: float) -> list[Table]:
     if not table.rules or width == math.inf:
         return [table]
     widths = [size + len(_RULES["solid"]) for size in _widths(table)]
-    runs: list[list[int]] = [[0, 1]]
-    for column in range(2, len(widths)):
-        if len(runs[-1]) > 2 and sum(widths[c] for c in runs[-1]) + widths[column] > width:
-            runs.append([0, 1])
-        runs[-1].append(column)
     return [
         Table(
             [table.columns[c] for c in run],
             [[row[c] for c in run] for row in table.rows],
             [table.rules[c] for c in run],
         )
-        for run in runs
+        for run in column_parts(widths, 2, width)
     ]
 
 
@@ -65,9 +61,8 @@ def _widths(table: Table) -> list[int]:
 
 
 def _table(table: Table) -> list[str]:
-    body = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows]
-    numeric = [any(row[c].value is not None and not row[c].centred for row in body) for c in range(len(table.columns))]
-    head = [Cell(name, 0.0 if right else None) for name, right in zip(table.columns, numeric, strict=True)]
+    body, sides = cells(table), alignments(table)
+    head = [Cell(name, 0.0 if side == "right" else None) for name, side in zip(table.columns, sides, strict=True)]
     widths = _widths(table)
     gaps = ["", *([_RULES[rule] for rule in table.rules[1:]] if table.rules else ["  "] * (len(widths) - 1))]
     joints = ["", *(_CROSSINGS[rule] for rule in table.rules[1:])] if table.rules else gaps

@@ -94,17 +94,19 @@ def _table(data: Data, basis: Sequence[Argument], repeat: bool) -> Table:
 
 def _evidence(data: Data, condition: Condition) -> list[str]:
     if condition.winner < 0:
-        return [f"(a priori: {' >> '.join(_apriori(data, condition))})", "", ""]
-    return list(_pair(data, condition).values())
+        return [f"(a priori: {' >> '.join(named_apriori(data, condition))})", "", ""]
+    return list(named_pair(data, condition).values())
 
 
-def _apriori(data: Data, condition: Condition) -> list[str]:
+def named_apriori(data: Data, condition: Condition) -> list[str]:
+    """The higher and the lower constraint of an a priori ranking."""
     return [data.constraints[bit.bit_length() - 1] for bit in (condition.ws, condition.ls)]
 
 
-def _pair(data: Data, condition: Condition) -> dict[str, str]:
+def named_pair(data: Data, condition: Condition) -> dict[str, str]:
+    """A winner-loser pair by its names."""
     return {
-        "input": data.inputs[data.tableau_of[condition.winner]],
+        "input": data.input_of(condition.winner),
         "winner": data.candidates[condition.winner],
         "loser": data.candidates[condition.loser],
     }
@@ -117,8 +119,8 @@ def record(result: Arguments) -> dict[str, Any]:
             {
                 "higher": argument.higher,
                 "lower": argument.lower,
-                "pairs": [_pair(data, condition) for condition in argument.proof if condition.winner >= 0],
-                "apriori": [_apriori(data, condition) for condition in argument.proof if condition.winner < 0],
+                "pairs": [named_pair(data, condition) for condition in argument.proof if condition.winner >= 0],
+                "apriori": [named_apriori(data, condition) for condition in argument.proof if condition.winner < 0],
             }
             for argument in result.basis
         ],

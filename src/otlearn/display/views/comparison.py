@@ -6,6 +6,7 @@ from typing import Any
 from otlearn.analysis.comparison import Comparison, Score
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, first, number
+from otlearn.display.tableaux import headline
 from otlearn.display.views.fit import settings
 
 _METHODS = {"loo": "Leave-one-out", "kfold": "Cross-validation", "holdout": "Held-out test"}
@@ -21,9 +22,7 @@ def blocks(result: Comparison, full: bool) -> list[Block]:
         method = f"{_METHODS[result.cv]} by {unit}: {result.tested:,} of {counted(result.units, unit)} held out."
     shown: list[Block] = [
         Heading("Learners on unseen data"),
-        Paragraph(
-            f"{data.source}{': ' * bool(data.source)}{data.size()}; {counted(result.data_points, 'data point')}."
-        ),
+        Paragraph(f"{headline(data)}; {counted(result.data_points, 'data point')}."),
         Paragraph(" ".join([method, *result.notes])),
         _test_table(result),
         Paragraph(_verdict(result)),

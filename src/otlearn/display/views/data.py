@@ -4,8 +4,8 @@ from typing import Any
 
 from otlearn.core.data import Data
 from otlearn.core.errors import counted, listing
-from otlearn.display.blocks import Block, Bullets, Cell, Paragraph, Table, first, number
-from otlearn.display.tableaux import abridgement, flat_table, scored_tableau
+from otlearn.display.blocks import Block, Bullets, Cell, Paragraph, Table, number
+from otlearn.display.tableaux import flat_table, headline, scored_tableaux
 
 
 def blocks(data: Data, full: bool) -> list[Block]:
@@ -35,20 +35,13 @@ def summary(data: Data) -> list[Block]:
             facts.append(f"No attested form in {counted(silent, 'tableau', 'tableaux')}.")
     else:
         facts.append("No winners, frequencies or ratings.")
-    return [Paragraph(f"{data.source}{': ' * bool(data.source)}{data.size()}."), Bullets(facts)]
+    return [Paragraph(f"{headline(data)}."), Bullets(facts)]
 
 
 def tableau_blocks(data: Data, full: bool) -> list[Block]:
     """The tableaux in the order of the file."""
-    shown, rest = first(range(len(data.inputs)), full, "tableaux")
     seen, order = _observed(data), range(len(data.constraints))
-    tables = [
-        scored_tableau(
-            data, t, order, {name: [cells[row] for row in data.rows(t)] for name, cells in seen.items()}, None, full
-        )
-        for t in shown
-    ]
-    return [*tables, *abridgement(data, shown, full), *rest]
+    return scored_tableaux(data, order, lambda rows: {name: cells[rows] for name, cells in seen.items()}, None, full)
 
 
 def _observed(data: Data) -> dict[str, list[Cell]]:

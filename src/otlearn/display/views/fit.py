@@ -6,18 +6,14 @@ from typing import Any
 from otlearn.core.errors import listing
 from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph
+from otlearn.display.tableaux import headline
 from otlearn.learners.fit import Fit
 from otlearn.learners.registry import LEARNERS
 
 
 def opening(fit: Fit) -> list[Block]:
     """The learner, the data, and the fit's notes."""
-    source = f"{fit.data.source}: " if fit.data.source else ""
-    return [
-        Heading(LEARNERS[fit.learner].title),
-        Paragraph(f"{source}{fit.data.size()}."),
-        *map(Paragraph, fit.notes),
-    ]
+    return [Heading(LEARNERS[fit.learner].title), Paragraph(f"{headline(fit.data)}."), *map(Paragraph, fit.notes)]
 
 
 def closing(fit: Fit) -> list[Block]:

@@ -68,7 +68,7 @@ def _table(data: Data, groups: list[list[Outcome]], repeat: bool) -> Table:
 
 
 def frequency_record(data: Data, probabilities: Floats, log_likelihood: float | None) -> dict[str, Any]:
-    """The same for JSON."""
+    """The measures of fit and every form, for JSON."""
     groups = outcomes(data, probabilities)
     return {
         "log_likelihood": log_likelihood,

@@ -6,8 +6,8 @@ import numpy as np
 
 from otlearn.analysis.gradience import Gradience
 from otlearn.display import view
-from otlearn.display.blocks import Block, Cell, Paragraph, Table, first, number
-from otlearn.display.tableaux import abridgement, flat_table, scored_tableau
+from otlearn.display.blocks import Block, Cell, Paragraph, Table, number
+from otlearn.display.tableaux import flat_table, scored_tableaux
 from otlearn.display.views.prediction import tableaux_record
 from otlearn.grammars.hierarchy import Hierarchy
 
@@ -22,13 +22,10 @@ def blocks(result: Gradience, full: bool) -> list[Block]:
     order = data.names.read_list(hard.constraints + soft.constraints)
     # A long tableau keeps its least marked rows, and ☞ goes to the unmarked.
     merit = np.array([0 if degree is None else 1 / (1 + degree) for degree in result.markedness])
-    shown, rest = first(range(len(data.inputs)), full, "tableaux")
     deciding = f"Grammaticality is decided by {hard}." if hard.constraints else "Every candidate is grammatical."
     return [
         Paragraph(f"{deciding} Markedness, from 0 up, is decided by {soft}."),
-        *(scored_tableau(data, t, order, {"markedness": [cells[r] for r in data.rows(t)]}, merit, full) for t in shown),
-        *abridgement(data, shown, full),
-        *rest,
+        *scored_tableaux(data, order, lambda rows: {"markedness": cells[rows]}, merit, full),
     ]
 
 

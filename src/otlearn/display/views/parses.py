@@ -7,8 +7,8 @@ from otlearn.analysis.parse import Parses
 from otlearn.core.data import Candidate
 from otlearn.core.errors import counted, listing
 from otlearn.core.names import bare
-from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Row, Table, first, number
-from otlearn.display.tableaux import Rule, stars
+from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Row, Rule, Table, first, number
+from otlearn.display.tableaux import stars
 from otlearn.systems.candidates import EMPTY
 
 _ROWS_SHOWN = 30

@@ -8,8 +8,8 @@ import numpy as np
 from otlearn.core.errors import counted
 from otlearn.core.scores import log_likelihood, observation_probabilities
 from otlearn.display import view
-from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
-from otlearn.display.tableaux import abridgement, flat_table, ranked_tableaux, scored_tableau
+from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, number
+from otlearn.display.tableaux import flat_table, ranked_tableaux, scored_tableaux
 from otlearn.display.views.frequencies import frequency_blocks
 from otlearn.grammars.base import NumericGrammar, Prediction
 from otlearn.grammars.hierarchy import Hierarchy
@@ -49,23 +49,18 @@ def tableau_blocks(prediction: Prediction, full: bool) -> list[Block]:
     order = np.arange(len(data.constraints))
     if isinstance(grammar, NumericGrammar):
         order = np.argsort(-grammar.vector(data.names), kind="stable")
-    shown, rest = first(range(len(data.inputs)), full, "tableaux")
-    tables = [
-        scored_tableau(data, t, order.tolist(), _scores(prediction, data.rows(t)), prediction.probabilities, full)
-        for t in shown
-    ]
-    return [*tables, *abridgement(data, shown, full), *rest]
+    return scored_tableaux(data, order.tolist(), lambda rows: _scores(prediction, rows), prediction.probabilities, full)
 
 
-def _scores(prediction: Prediction, rows: range) -> dict[str, list[Cell]]:
-    data, grammar, part = prediction.data, prediction.grammar, slice(rows.start, rows.stop)
+def _scores(prediction: Prediction, rows: slice) -> dict[str, list[Cell]]:
+    data, grammar = prediction.data, prediction.grammar
     scores = {}
     if grammar.weighted and isinstance(grammar, NumericGrammar):
         weights = np.maximum(grammar.vector(data.names), 0 if grammar.clipped else -np.inf)
-        scores["harmony"] = [number(-cost, ".3f") for cost in data.violations[part] @ weights]
-    scores["probability"] = [number(chance, ".4f") for chance in prediction.probabilities[part]]
+        scores["harmony"] = [number(-cost, ".3f") for cost in data.violations[rows] @ weights]
+    scores["probability"] = [number(chance, ".4f") for chance in prediction.probabilities[rows]]
     if prediction.standard_errors is not None:
-        scores["standard error"] = [number(error, ".4f") for error in prediction.standard_errors[part]]
+        scores["standard error"] = [number(error, ".4f") for error in prediction.standard_errors[rows]]
     return scores
 
 
@@ -74,7 +69,7 @@ def table(prediction: Prediction) -> Table:
     if data.observations and not data.has_hidden_structure:
         rows, counts = zip(*((seen.rows[0], seen.frequency) for seen in data.observations), strict=True)
         heard["frequency"] = [number(count) for count in np.bincount(rows, counts, len(data.candidates)).tolist()]
-    return flat_table(data, heard | _scores(prediction, range(len(data.candidates))))
+    return flat_table(data, heard | _scores(prediction, slice(None)))
 
 
 def record(prediction: Prediction) -> dict[str, Any]:

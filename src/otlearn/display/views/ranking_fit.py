@@ -10,6 +10,7 @@ from otlearn.core.errors import counted, listing
 from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph, Row, Table, number
 from otlearn.display.tableaux import comparative_tableau, ranked_tableaux
+from otlearn.display.views.arguments import named_apriori, named_pair
 from otlearn.display.views.fit import closing, common_record, opening
 from otlearn.learners.conflicts import NOT_MINIMAL
 from otlearn.learners.ranking import RankingFit
@@ -75,18 +76,10 @@ def record(fit: RankingFit) -> dict[str, Any]:
 
 def conflict_record(data: Data, conflict: Sequence[Condition]) -> dict[str, Any]:
     """The winner-loser pairs of a conflict, and the a priori rankings that take part in it."""
-    names = data.constraints
+    apriori = [named_apriori(data, condition) for condition in conflict if condition.winner < 0]
     return {
-        "conflict": [
-            {"input": data.inputs[data.tableau_of[w]], "winner": data.candidates[w], "loser": data.candidates[loser]}
-            for _, _, w, loser in conflict
-            if w >= 0
-        ],
-        "conflict_apriori": [
-            {"higher": names[ws.bit_length() - 1], "lower": names[ls.bit_length() - 1]}
-            for ws, ls, winner, _ in conflict
-            if winner < 0
-        ],
+        "conflict": [named_pair(data, condition) for condition in conflict if condition.winner >= 0],
+        "conflict_apriori": [{"higher": higher, "lower": lower} for higher, lower in apriori],
     }
 
 

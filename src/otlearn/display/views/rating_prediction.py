@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from otlearn.display import view
-from otlearn.display.blocks import Block, Cell, Table, first, number
-from otlearn.display.tableaux import abridgement, flat_table, scored_tableau
+from otlearn.display.blocks import Block, Cell, Table, number
+from otlearn.display.tableaux import flat_table, scored_tableaux
 from otlearn.display.views.prediction import tableaux_record
 from otlearn.grammars.linear_ot import RatingPrediction
 
@@ -18,13 +18,9 @@ def rating_style(ratings: Iterable[float]) -> str:
 
 def blocks(prediction: RatingPrediction, full: bool) -> list[Block]:
     data, cells = prediction.data, _cells(prediction)
-    shown, rest = first(range(len(data.inputs)), full, "tableaux")
     order = range(len(data.constraints))
-    tableaux = [
-        scored_tableau(data, t, order, {"rating": [cells[row] for row in data.rows(t)]}, prediction.probabilities, full)
-        for t in shown
-    ]
-    return [*view.blocks(prediction.grammar), *tableaux, *abridgement(data, shown, full), *rest]
+    tableaux = scored_tableaux(data, order, lambda rows: {"rating": cells[rows]}, prediction.probabilities, full)
+    return [*view.blocks(prediction.grammar), *tableaux]
 
 
 def _cells(prediction: RatingPrediction) -> list[Cell]:

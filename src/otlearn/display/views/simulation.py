@@ -6,6 +6,7 @@ from otlearn.analysis.runs import LIKELY, Run
 from otlearn.analysis.simulate import Rate, Simulation
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import SHOWN, Block, Bullets, Cell, Heading, Paragraph, Table, number
+from otlearn.display.tableaux import headline
 
 _FIXED = "The intervals cover the chance in the runs, on these languages. They say nothing of other languages."
 _SAMPLED = "The intervals are for random rankings at large, and so count each language once."
@@ -21,7 +22,7 @@ def blocks(result: Simulation, full: bool) -> list[Block]:
         criterion = "is the only winner at zero noise"
     shown: list[Block] = [
         Heading("Learning experiment"),
-        Paragraph(f"{data.source}{': ' * bool(data.source)}{data.size()}."),
+        Paragraph(f"{headline(data)}."),
         Paragraph(f"{design} A run succeeds if every attested form {criterion}."),
         _rates(result),
         Paragraph(_SAMPLED if result.sampled else _FIXED),

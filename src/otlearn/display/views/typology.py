@@ -8,6 +8,7 @@ from otlearn.analysis.typology import Language, Rows, Typology
 from otlearn.core.data import Data
 from otlearn.core.errors import counted, listing
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
+from otlearn.display.tableaux import headline
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 
@@ -18,7 +19,6 @@ _IMPLICATIONS_SHOWN = 30
 
 def blocks(typology: Typology, full: bool) -> list[Block]:
     data, languages = typology.data, typology.languages
-    source = f"{data.source}: " if data.source else ""
     places, more_languages = first(_observed_first(typology, full), full, "languages", _LANGUAGES_SHOWN)
     inputs: Sequence[int] = range(len(data.inputs))
     more_inputs = []
@@ -34,7 +34,7 @@ def blocks(typology: Typology, full: bool) -> list[Block]:
     grammars = Table(["language", *_grammar_columns(typology)], [[labels[p], *_grammar(languages[p])] for p in places])
     return [
         Heading("Factorial typology" if typology.theory == "ot" else "Typology under Harmonic Grammar"),
-        Paragraph(f"{source}{data.size()}."),
+        Paragraph(f"{headline(data)}."),
         Paragraph(_summary(typology)),
         winners,
         *more_inputs,
