@@ -12,7 +12,7 @@ import numpy as np
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError
-from otlearn.core.harmony import Strata, eliminations, shares
+from otlearn.core.harmony import ROUNDING, Strata, eliminations, shares
 from otlearn.grammars.base import Prediction
 from otlearn.grammars.hierarchy import Hierarchy
 
@@ -61,7 +61,7 @@ def _degrees(marks: Floats, tableau_of: Ints, strata: Strata) -> Ints:
     for stratum in strata:
         pooled = marks[:, list(stratum)].sum(axis=1)
         # As in evaluation, a sum of reals ties with one that differs only by rounding.
-        rounding = 1e-12 * np.abs(marks[:, list(stratum)]).sum(axis=1) * (len(stratum) > 1)
+        rounding = ROUNDING * np.abs(marks[:, list(stratum)]).sum(axis=1) * (len(stratum) > 1)
         order = np.lexsort((pooled, places))
         worse = (np.diff(places[order]) > 0) | (np.diff(pooled[order]) > rounding[order[1:]])
         places = np.concatenate(([0], np.cumsum(worse)))[np.argsort(order)]

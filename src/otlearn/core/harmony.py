@@ -1,4 +1,4 @@
-"""Harmonic ordering under a stratified hierarchy (Tesar & Smolensky 1998, (9) and section 2.2)."""
+"""Harmonic ordering under a stratified hierarchy (Tesar & Smolensky 1998, (9) and section 2.2), or under weights."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,10 @@ from otlearn.core.arrays import Bools, Floats, Ints
 
 Strata = Sequence[Sequence[int]]
 
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 
 
-def least(costs: Floats, magnitudes: Floats, offsets: Ints) -> Bools:
+def _least(costs: Floats, magnitudes: Floats, offsets: Ints) -> Bools:
     """Which rows have their tableau's least cost.
 
     A cost that is a sum of reals carries rounding error in proportion to the magnitude of its terms, and
@@ -20,7 +20,12 @@ def least(costs: Floats, magnitudes: Floats, offsets: Ints) -> Bools:
     sizes = np.diff(offsets)
     best = np.repeat(np.minimum.reduceat(costs, offsets[:-1]), sizes)
     slack = np.repeat(np.maximum.reduceat(np.where(costs == best, magnitudes, 0), offsets[:-1]), sizes)
-    return costs <= best + _ROUNDING * np.maximum(slack, magnitudes)
+    return costs <= best + ROUNDING * np.maximum(slack, magnitudes)
+
+
+def lightest(violations: Floats, offsets: Ints, weights: Floats) -> Bools:
+    """Which rows have their tableau's least weighted sum of violations."""
+    return _least(violations @ weights, np.abs(violations) @ np.abs(weights), offsets)
 
 
 def eliminations(violations: Floats, offsets: Ints, strata: Strata) -> Ints:
@@ -32,7 +37,7 @@ def eliminations(violations: Floats, offsets: Ints, strata: Strata) -> Ints:
             break
         marks = violations[:, list(stratum)]
         magnitudes = np.abs(marks).sum(axis=1) * (len(stratum) > 1)
-        lost_at[alive & ~least(np.where(alive, marks.sum(axis=1), np.inf), magnitudes, offsets)] = place
+        lost_at[alive & ~_least(np.where(alive, marks.sum(axis=1), np.inf), magnitudes, offsets)] = place
     return lost_at
 
 

@@ -12,7 +12,7 @@ from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, listing
 from otlearn.core.frozen import Frozen
-from otlearn.core.harmony import least, shares
+from otlearn.core.harmony import lightest, shares
 from otlearn.grammars.base import NumericGrammar, Prediction
 
 
@@ -51,8 +51,7 @@ class LinearOT(NumericGrammar):
         return intercepts[data.tableau_of] - data.violations @ self.vector(data.names)
 
     def _predict(self, data: Data, seed: int) -> RatingPrediction:
-        weights = self.vector(data.names)
-        best = least(data.violations @ weights, np.abs(data.violations) @ np.abs(weights), data.offsets)
+        best = lightest(data.violations, data.offsets, self.vector(data.names))
         warnings = []
         if unknown := [name for name in dict.fromkeys(data.inputs) if name not in self.intercepts]:
             warnings.append(

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from otlearn.core.data import Data
-from otlearn.core.harmony import least, shares
+from otlearn.core.harmony import lightest, shares
 from otlearn.grammars.base import NumericGrammar, Prediction
 
 
@@ -16,8 +16,7 @@ class HarmonicGrammar(NumericGrammar):
     weighted: ClassVar[bool] = True
 
     def _predict(self, data: Data, seed: int) -> Prediction:
-        weights = self.vector(data.names)
-        winners = least(data.violations @ weights, np.abs(data.violations) @ np.abs(weights), data.offsets)
+        winners = lightest(data.violations, data.offsets, self.vector(data.names))
         return Prediction(self, data, shares(winners, data.offsets))
 
 

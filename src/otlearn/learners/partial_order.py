@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otlearn.core.arrays import Bools, Ints, bit_set, members
+from otlearn.core.arrays import Bools, Ints, members
 from otlearn.core.conditions import apriori_conditions, data_conditions, stratify, unmet
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import counted
+from otlearn.core.forest import wanted_rows
 from otlearn.core.progress import progress
 from otlearn.core.ranges import whole_number
 from otlearn.core.scores import ceiling, log_likelihood
@@ -103,12 +104,7 @@ class _Search:
     def __init__(self, data: Data, budget: int | None) -> None:
         self.data, self.tried, self.ceiling = data, 0, ceiling(data)
         self.higher, self.lower = np.array(data.apriori, dtype=np.int64).reshape(-1, 2).T
-        wanted: dict[int, int] = {}
-        for tableaux, group in data.competing_observations().items():
-            for t in tableaux:
-                own = bit_set(row - data.offsets[t] for seen in group for row in seen.rows if row in data.rows(t))
-                wanted[t] = wanted.get(t, 0) | own
-        graphs = whole_forest(data, wanted)
+        graphs = whole_forest(data, wanted_rows(data, (row for seen in data.observations for row in seen.rows)))
         tied = np.diff(graphs.winner_offsets)
         forms: Counter[tuple[tuple[int, float], ...]] = Counter()
         self.impossible: list[Observation] = []

@@ -10,7 +10,7 @@ import numpy as np
 
 from otlearn.core.data import Data, Observation, need_data
 from otlearn.core.errors import InputError, choose, listing, suggestion
-from otlearn.core.survivors import contenders
+from otlearn.core.forest import bounded_forms
 from otlearn.grammars.base import DEFAULT_SEED, check_seed
 from otlearn.learners.fit import Fit
 
@@ -65,15 +65,6 @@ def defaults(learner: str) -> dict[str, Any]:
     return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY and p.name != "seed"}
 
 
-def has_bounded_form(data: Data) -> bool:
-    """Whether some attested form wins under no ranking."""
-    for tableaux, group in data.competing_observations().items():
-        winnable = {data.rows(t)[row] for t in tableaux for row in np.flatnonzero(contenders(data.marks(t)))}
-        if any(winnable.isdisjoint(seen.rows) for seen in group):
-            return True
-    return False
-
-
 def default_learner(data: Data) -> tuple[str, str]:
     """The learner that suits the data, and the reason."""
     if data.ratings:
@@ -84,7 +75,7 @@ def default_learner(data: Data) -> tuple[str, str]:
         return "rcd", "no input has competing winners"
     if (data.violations % 1).any():
         return "maxent", "the data shows variation, and some violations are not whole numbers"
-    if has_bounded_form(data):
+    if bounded_forms(data):
         return "maxent", "the data shows variation, and no ranking can produce one of the attested forms"
     return "stochastic-ot", "the data shows variation"
 

@@ -9,10 +9,10 @@ from itertools import compress
 
 import numpy as np
 
-from otlearn.core.arrays import Floats, Ints, bit_set
+from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError, listing
-from otlearn.core.forest import Forest, forest
+from otlearn.core.forest import Forest, forest, wanted_rows
 from otlearn.grammars.base import DEFAULT_SEED, generator
 from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT, check_noise, integrate
 from otlearn.learners.ascent import Posterior
@@ -126,11 +126,8 @@ def _groups(graphs: Forest, constraints: int) -> Ints:
 
 def _attested_forest(data: Data, rows: Ints) -> Forest:
     """The parts of the survivor graphs that lead to some rows."""
-    tableau_of, offsets = data.tableau_of.tolist(), data.offsets.tolist()
-    attested: dict[int, list[int]] = {}
-    for row in rows.tolist():
-        attested.setdefault(tableau_of[row], []).append(row - offsets[tableau_of[row]])
-    graphs = forest(data, {tableau: bit_set(own) for tableau, own in attested.items()})
+    attested = wanted_rows(data, rows.tolist())
+    graphs = forest(data, attested)
     dense = [data.inputs[tableau] for tableau in attested if graphs.graph_of[tableau] < 0]
     if dense or len(graphs.targets) * len(data.constraints) > MAX_WORK:
         raise LimitError(
