@@ -8,11 +8,12 @@ from otlearn.analysis.basis import Budget, Comparative
 from otlearn.core.arrays import bit_set, members
 from otlearn.core.conditions import Condition, data_conditions, unmet
 from otlearn.core.data import Data, need_data
-from otlearn.core.errors import InputError, LimitError, counted
+from otlearn.core.errors import InputError, LimitError
 from otlearn.core.names import quoted
 from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
 from otlearn.core.survivors import rival_conditions
+from otlearn.core.wording import counted
 
 MAX_STEPS = 25_000_000
 """The default budget of each of the three parts: the basis, the needed constraints, and the possible outputs."""

@@ -17,8 +17,9 @@ from otlearn.analysis.nested import BATCH_LEARNERS, criteria, likelihood_ratio, 
 from otlearn.analysis.parallel import run_tasks
 from otlearn.analysis.trials import Rival, Trial, line_up, run_trial, score
 from otlearn.core.data import Data, need_data
-from otlearn.core.errors import InputError, counted, listing
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.errors import InputError
+from otlearn.core.seeds import DEFAULT_SEED
+from otlearn.core.wording import counted, listing
 from otlearn.learners.registry import check_suits, default_learner
 
 POINTS_PER_PARAMETER = 3

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from otlearn.analysis.measures import FrequencyMeasures, Miss, RatingMeasures
 from otlearn.core.data import Data
-from otlearn.core.errors import listing
 from otlearn.core.shown import Shown
+from otlearn.core.wording import listing
 
 
 class LikelihoodRatio(NamedTuple):

@@ -13,7 +13,8 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, listing, suggestion
+from otlearn.core.errors import InputError, suggestion
+from otlearn.core.wording import listing
 from otlearn.grammars.base import Grammar
 from otlearn.learners.fit import Fit
 from otlearn.learners.registry import LEARNERS, defaults, learn

@@ -11,10 +11,11 @@ import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import InputError, LimitError, choose, counted
+from otlearn.core.errors import InputError, LimitError, choose
 from otlearn.core.names import bare
 from otlearn.core.ranges import whole_number
-from otlearn.grammars.base import generator
+from otlearn.core.seeds import generator
+from otlearn.core.wording import counted
 
 MAX_FOLDS = 10_000
 MAX_SPLIT_TOKENS = 999_999_999

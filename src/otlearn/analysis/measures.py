@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from otlearn.analysis.folds import Fold, units
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
-from otlearn.core.errors import listing
 from otlearn.core.scores import outcomes
+from otlearn.core.wording import listing
 
 _WORST = 5
 

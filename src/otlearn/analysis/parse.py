@@ -6,23 +6,23 @@ whether or not the grammar would produce it. Comprehension is different: it inve
 
 import gc
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Literal
 
 import numpy as np
 
 from otlearn.core.data import Candidate, Data
-from otlearn.core.errors import InputError, LimitError, listing
+from otlearn.core.errors import InputError, LimitError
 from otlearn.core.harmony import Strata, optimal
 from otlearn.core.names import bare
 from otlearn.core.progress import progress
 from otlearn.core.ranges import whole_number
 from otlearn.core.shown import Shown
+from otlearn.core.wording import listing
 from otlearn.grammars.base import Grammar, NumericGrammar
-from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.grammars.hierarchy import Hierarchy, ranked_by
 from otlearn.systems.candidates import MAX_LISTED, Candidates, Description
 from otlearn.systems.enumerated import Enumerated
 from otlearn.systems.lattice import MAX_COUNT
@@ -201,11 +201,6 @@ def _hierarchy(grammar: Grammar | str, source: System | Data) -> tuple[Hierarchy
         return ranked_by(grammar.values), ("The constraints are ranked by their values, with no noise.",)
     model = f"a grammar of the model {grammar.model}" if isinstance(grammar, Grammar) else repr(grammar)
     raise InputError(f"Parsing needs a hierarchy, not {model}. 'otlearn eval' shows what other grammars predict.")
-
-
-def ranked_by(values: Mapping[str, float]) -> Hierarchy:
-    """The hierarchy that ranking values give with no noise."""
-    return Hierarchy(names for _, names in groupby(sorted(values, key=lambda name: -values[name]), values.__getitem__))
 
 
 def _listed(data: Data) -> tuple[System, tuple[str, ...]]:

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from otlearn.analysis.entrants import Entrant, probabilities
-from otlearn.analysis.parse import ranked_by
 from otlearn.analysis.targets import Target
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data, Observation, tallied
 from otlearn.core.errors import at
 from otlearn.core.harmony import shares
 from otlearn.grammars.base import NumericGrammar
-from otlearn.grammars.hierarchy import Hierarchy
+from otlearn.grammars.hierarchy import Hierarchy, ranked_by
 from otlearn.grammars.noisy_hg import NoisyHG
 from otlearn.grammars.stochastic import SAMPLES
 from otlearn.grammars.weighted import HarmonicGrammar

@@ -16,11 +16,12 @@ from otlearn.analysis.parallel import run_tasks
 from otlearn.analysis.runs import Experiment, Run
 from otlearn.analysis.targets import Languages, Target, targets
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.errors import InputError, LimitError
 from otlearn.core.ranges import number, whole_number
+from otlearn.core.seeds import check_seed
 from otlearn.core.shown import Shown
 from otlearn.core.version import VERSION
-from otlearn.grammars.base import check_seed
+from otlearn.core.wording import counted, listing
 from otlearn.learners.registry import LEARNERS
 from otlearn.systems.system import System
 

@@ -14,7 +14,8 @@ from otlearn.core.data import Data, Observation, need_data, tallied
 from otlearn.core.errors import InputError, LimitError, at
 from otlearn.core.names import bare, normal
 from otlearn.core.ranges import whole_number
-from otlearn.grammars.base import Grammar, generator
+from otlearn.core.seeds import generator
+from otlearn.grammars.base import Grammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.systems.forms import Form, as_forms
 from otlearn.systems.system import System

@@ -10,11 +10,12 @@ from otlearn.analysis.languages import ranked_languages, weighted_languages
 from otlearn.core.arrays import Floats, Ints, bit_sets, grouped, members
 from otlearn.core.conditions import MAX_PAIRS
 from otlearn.core.data import Data, need_data
-from otlearn.core.errors import LimitError, choose, counted
+from otlearn.core.errors import LimitError, choose
 from otlearn.core.forest import patterns
 from otlearn.core.progress import progress
 from otlearn.core.shown import Shown
 from otlearn.core.survivors import contenders
+from otlearn.core.wording import counted
 from otlearn.grammars.base import Grammar
 from otlearn.systems.system import System
 

@@ -9,7 +9,7 @@ from otlearn.cli.options import DEFAULTS, NAMES, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.errors import InputError
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.seeds import DEFAULT_SEED
 
 
 def run(

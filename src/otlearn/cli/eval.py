@@ -11,7 +11,8 @@ from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
-from otlearn.grammars.base import DEFAULT_SEED, Grammar, NumericGrammar
+from otlearn.core.seeds import DEFAULT_SEED
+from otlearn.grammars.base import Grammar, NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.grammars.models import MODELS, grammar_class
 

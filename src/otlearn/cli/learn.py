@@ -10,7 +10,7 @@ from otlearn.cli.options import DEFAULTS, LearnerName, Options, Seed
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.data import Data
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.learners.fit import Fit
 
 

@@ -11,9 +11,9 @@ from otlearn.cli.options import DEFAULTS, LearnerName, Options, Seed
 from otlearn.cli.output import warn
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.errors import InputError
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.display.text import printable
 from otlearn.formats.files import write_file
-from otlearn.grammars.base import DEFAULT_SEED
 
 
 def run(

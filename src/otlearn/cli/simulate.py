@@ -9,8 +9,8 @@ from otlearn.cli.options import DEFAULTS, Jobs, Options, Seed, parts
 from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.data import Data
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.formats.experiment import loaded, simulate
-from otlearn.grammars.base import DEFAULT_SEED
 
 
 def run(

@@ -14,10 +14,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from otlearn.core.arrays import Bools, Floats, Ints, grouped
-from otlearn.core.errors import InputError, LimitError, counted, listing
+from otlearn.core.errors import InputError, LimitError
 from otlearn.core.names import Names
 from otlearn.core.order import dominators
 from otlearn.core.shown import Shown
+from otlearn.core.wording import counted, listing
 
 MAX_CANDIDATES = 2_000_000
 MAX_CONSTRAINTS = 1_000

@@ -1,6 +1,6 @@
-"""The one error that otlearn raises on purpose, and the wording that its messages share."""
+"""The one error that otlearn raises on purpose, and the ways to name its place and offer a remedy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -36,17 +36,3 @@ def choose(what: str, value: str, known: Iterable[str]) -> str:
     if value not in known:
         raise InputError(f"Unknown {what} '{value}'.{suggestion(str(value), known)} Choose from: {', '.join(known)}.")
     return value
-
-
-def listing(items: Sequence[str], conjunction: str = "and", most: int = 8) -> str:
-    """Join items as prose does: 'a, b and c'. A long list ends in a count of the rest."""
-    if len(items) > most:
-        return f"{', '.join(items[:most])} {conjunction} {len(items) - most:,} more"
-    if len(items) < 2:
-        return "".join(items)
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
-
-
-def counted(number: float, noun: str, plural: str = "") -> str:
-    """A number with its noun: '1 input', '2 tableaux'."""
-    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"

@@ -10,7 +10,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from otlearn.core.errors import InputError, listing, suggestion
+from otlearn.core.errors import InputError, suggestion
+from otlearn.core.wording import listing
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"|\'([^\']*)\'|“([^”]*)”')
 _DOMINATES = (">>", "≫", "»")
@@ -203,3 +204,12 @@ class _Reader:
         if not self.take("}"):
             raise InputError("A stratum in the ranking opens with '{' and has no closing '}'.")
         return columns
+
+
+def aliases_of(names: Sequence[str], others: Iterable[Iterable[str]]) -> dict[str, str]:
+    """From each constraint's other names, those that can mean no other constraint."""
+    meanings = {name: {name} for name in names}
+    for name, some in zip(names, others, strict=True):
+        for other in sorted(some):
+            meanings.setdefault(other, set()).add(name)
+    return {other: min(meant) for other, meant in meanings.items() if len(meant) == 1 and other not in meant}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from otlearn.analysis.arguments import Arguments
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 from otlearn.display import view
 from otlearn.display.blocks import number
 from otlearn.grammars.base import NumericGrammar

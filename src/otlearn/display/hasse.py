@@ -9,7 +9,8 @@ import textwrap
 from collections.abc import Sequence
 
 from otlearn.analysis.arguments import Argument
-from otlearn.core.errors import InputError, LimitError, counted
+from otlearn.core.errors import InputError, LimitError
+from otlearn.core.wording import counted
 from otlearn.display.text import printable
 
 MAX_ARROWS = 500

@@ -7,7 +7,8 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from otlearn.analysis.arguments import Argument, Arguments, arguments
-from otlearn.core.errors import InputError, choose, listing
+from otlearn.core.errors import InputError, choose
+from otlearn.core.wording import listing
 from otlearn.display import hasse, view
 from otlearn.formats.files import PathLike, write_file
 from otlearn.grammars.base import Grammar, NumericGrammar

@@ -8,6 +8,7 @@ from otlearn.analysis.arguments import MAX_STEPS, arguments
 from otlearn.core.data import Data, need_data
 from otlearn.core.errors import InputError, LimitError
 from otlearn.core.forest import forest
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.core.version import VERSION
 from otlearn.display import view
 from otlearn.display.blocks import Paragraph
@@ -16,7 +17,7 @@ from otlearn.display.page import Fold, Page, Part, Section, html
 from otlearn.display.sections import figure, numeric_sections, ranking_sections, split, typology_sections
 from otlearn.display.views.fit import settings
 from otlearn.formats.files import PathLike, write_file
-from otlearn.grammars.base import DEFAULT_SEED, NumericGrammar
+from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.fit import Fit
 from otlearn.learners.ranking import RankingFit

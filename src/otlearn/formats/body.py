@@ -9,7 +9,8 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import MAX_CANDIDATES, MAX_CELLS, check_size
-from otlearn.core.errors import InputError, at, counted, listing
+from otlearn.core.errors import InputError, at
+from otlearn.core.wording import counted, listing
 from otlearn.formats.layout import Layout
 from otlearn.formats.numerals import POINTER, Numerals, is_pointer, is_value
 from otlearn.formats.printed import LETTERING, is_caption, is_input, printed_input

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from otlearn.core.errors import InputError, at, listing, suggestion
+from otlearn.core.errors import InputError, at, suggestion
+from otlearn.core.wording import listing
 from otlearn.formats.cells import read_sheet
 from otlearn.formats.files import PathLike
 from otlearn.formats.headings import role

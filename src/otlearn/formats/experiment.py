@@ -8,10 +8,10 @@ from otlearn.analysis.entrants import Learners
 from otlearn.analysis.simulate import Plan, Simulation
 from otlearn.analysis.targets import Languages
 from otlearn.core.data import Data
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.formats.files import PathLike
 from otlearn.formats.journal import Journal
 from otlearn.formats.languages import read_languages
-from otlearn.grammars.base import DEFAULT_SEED
 from otlearn.systems.system import System
 
 

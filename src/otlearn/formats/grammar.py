@@ -6,7 +6,8 @@ from dataclasses import MISSING, fields
 from typing import Any
 
 from otlearn.core.data import check_size
-from otlearn.core.errors import InputError, listing, suggestion
+from otlearn.core.errors import InputError, suggestion
+from otlearn.core.wording import listing
 from otlearn.formats.files import PathLike, decode, read_bytes, write_file
 from otlearn.formats.praat_grammar import read_praat_grammar
 from otlearn.formats.praat_text import Stream, is_praat, refuse_binary

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate, pairwise
 
 from otlearn.core.arrays import grouped
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 
 Tableau = tuple[str, list[int]]
 

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from otlearn.analysis.runs import Run
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError
+from otlearn.core.wording import listing
 from otlearn.formats.files import PathLike, read_bytes, write_file
 from otlearn.formats.guard import delimited, unguard
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from otlearn.core.arrays import grouped
 from otlearn.core.data import Data, Observation, tallied
-from otlearn.core.errors import InputError, at, listing, suggestion
-from otlearn.core.names import bare, normal
+from otlearn.core.errors import InputError, at, suggestion
+from otlearn.core.names import aliases_of, bare, normal
+from otlearn.core.wording import listing
 from otlearn.formats.labels import plain, split_label
 from otlearn.formats.praat_text import Distribution, Entry, OTGrammar, Stream, read_objects
-from otlearn.formats.table import aliases_of
 
 Member = TypeVar("Member", OTGrammar, Distribution)
 

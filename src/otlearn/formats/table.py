@@ -1,13 +1,15 @@
 """Tableaux from a table in any layout: ours, OTSoft's, OT-Help's, maxent.ot's, HGR's, SPOT's or a paper's."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import compress
 
 import numpy as np
 
 from otlearn.core.arrays import grouped
 from otlearn.core.data import Data, Observation, Rating
-from otlearn.core.errors import InputError, at, listing
+from otlearn.core.errors import InputError, at
+from otlearn.core.names import aliases_of
+from otlearn.core.wording import listing
 from otlearn.formats.body import Body
 from otlearn.formats.grouping import group_by_input, group_rows
 from otlearn.formats.labels import is_praat_markup, plain, split_label
@@ -77,15 +79,6 @@ def _constraints(sheet: Sheet, layout: Layout, marked: bool) -> tuple[tuple[str,
         )
     others = [{full, shown(full), s} for s, full in zip(short, long, strict=True)]
     return tuple(names), aliases_of(names, others)
-
-
-def aliases_of(names: Sequence[str], others: Iterable[Iterable[str]]) -> dict[str, str]:
-    """From each constraint's other names, those that can mean no other constraint."""
-    meanings = {name: {name} for name in names}
-    for name, some in zip(names, others, strict=True):
-        for other in sorted(some):
-            meanings.setdefault(other, set()).add(name)
-    return {other: min(meant) for other, meant in meanings.items() if len(meant) == 1 and other not in meant}
 
 
 def _alike(rows: Sequence[int], keys: Sequence[Hashable]) -> list[list[int]]:

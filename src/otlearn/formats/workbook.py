@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from otlearn.core.errors import InputError, choose, listing
+from otlearn.core.errors import InputError, choose
+from otlearn.core.wording import listing
 from otlearn.formats.sheet import Sheet, as_cell
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -13,19 +13,8 @@ from otlearn.core.errors import InputError
 from otlearn.core.frozen import Frozen
 from otlearn.core.names import Names
 from otlearn.core.ranges import whole_number
+from otlearn.core.seeds import DEFAULT_SEED, generator
 from otlearn.core.shown import Shown
-
-DEFAULT_SEED = 0
-
-
-def check_seed(seed: int) -> int:
-    """The seed that a user gave, if it can be one."""
-    return whole_number("The seed", seed, 0)
-
-
-def generator(seed: int) -> "np.random.Generator":  # Quoted, as loading numpy.random takes a tenth of a small job.
-    """The source of randomness for a seed that a user gave."""
-    return np.random.default_rng(check_seed(seed))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,13 +1,15 @@
 """Stratified domination hierarchies (Tesar & Smolensky 1998, section 2.2)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import ClassVar
 
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError
 from otlearn.core.harmony import eliminations, shares
 from otlearn.core.names import HasNames, Names, quoted
+from otlearn.core.wording import listing
 from otlearn.grammars.base import Grammar, Prediction
 
 
@@ -75,3 +77,8 @@ class Hierarchy(Grammar):
         if broken := [f"{names[high]} >> {names[low]}" for high, low in data.apriori if depth[high] >= depth[low]]:
             warnings.append(f"This ranking does not keep the a priori {listing(broken)}.")
         return Prediction(self, data, shares(winners, data.offsets), warnings=tuple(warnings))
+
+
+def ranked_by(values: Mapping[str, float]) -> Hierarchy:
+    """The hierarchy that ranking values give with no noise."""
+    return Hierarchy(names for _, names in groupby(sorted(values, key=lambda name: -values[name]), values.__getitem__))

@@ -10,9 +10,10 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError
 from otlearn.core.frozen import Frozen
 from otlearn.core.harmony import lightest, shares
+from otlearn.core.wording import listing
 from otlearn.grammars.base import NumericGrammar, Prediction
 
 

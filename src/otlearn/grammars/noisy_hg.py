@@ -14,8 +14,10 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, listing
-from otlearn.grammars.base import NumericGrammar, Prediction, generator
+from otlearn.core.errors import InputError
+from otlearn.core.seeds import generator
+from otlearn.core.wording import listing
+from otlearn.grammars.base import NumericGrammar, Prediction
 from otlearn.grammars.stochastic import DEFAULT_NOISE, SAMPLES, check_noise, sampling_errors
 
 _FAR = 7.0

@@ -9,11 +9,12 @@ import numpy as np
 
 from otlearn.core.arrays import bit_set, members
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, LimitError, listing
+from otlearn.core.errors import InputError, LimitError
 from otlearn.core.extensions import Extensions
 from otlearn.core.forest import Forest, forest
 from otlearn.core.names import HasNames, Names
 from otlearn.core.order import dominators
+from otlearn.core.wording import listing
 from otlearn.grammars.base import Grammar, Prediction
 from otlearn.grammars.hierarchy import Hierarchy
 

@@ -12,12 +12,13 @@ import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import listing
 from otlearn.core.forest import Forest, forest
 from otlearn.core.harmony import shares
 from otlearn.core.names import Names
 from otlearn.core.ranges import number
-from otlearn.grammars.base import NumericGrammar, Prediction, generator
+from otlearn.core.seeds import generator
+from otlearn.core.wording import listing
+from otlearn.grammars.base import NumericGrammar, Prediction
 
 DEFAULT_NOISE = 2.0
 SAMPLES = 100_000

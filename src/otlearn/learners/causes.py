@@ -6,9 +6,10 @@ from typing import Literal
 
 from otlearn.core.conditions import data_conditions, minimal_conflict, unmet
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import LimitError, listing
+from otlearn.core.errors import LimitError
 from otlearn.core.scores import outcomes
 from otlearn.core.survivors import rival_conditions
+from otlearn.core.wording import listing
 
 Cause = Literal["bounding", "credit", "frequencies", "rule", "apriori", "clipping", "parsing"]
 

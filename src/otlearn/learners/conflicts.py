@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from otlearn.core.arrays import members
 from otlearn.core.conditions import Condition, pair_conditions
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import listing
+from otlearn.core.wording import listing
 
 NOT_MINIMAL = "The budget ran out before the conflict was cut to a minimal one. Raise --budget."
 

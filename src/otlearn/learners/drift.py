@@ -13,9 +13,9 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import listing
 from otlearn.core.forest import bounded_forms
 from otlearn.core.progress import progress
+from otlearn.core.wording import listing
 from otlearn.grammars.stochastic import drawn_together
 from otlearn.learners.arena import Arena
 from otlearn.learners.causes import ADVICE, Cause, explain_bounding, explain_drift

@@ -15,14 +15,14 @@ import numpy as np
 from otlearn.core.arrays import bit_set, members
 from otlearn.core.conditions import apriori_conditions
 from otlearn.core.data import Data
-from otlearn.core.errors import choose, counted, listing
-from otlearn.grammars.base import generator
+from otlearn.core.errors import choose
+from otlearn.core.seeds import generator
+from otlearn.core.wording import counted, listing
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.demotion import demoted, undominated
 from otlearn.learners.error_finder import ErrorFinder
 from otlearn.learners.fit import faithfulness_bits
-from otlearn.learners.judge import sampled_tokens
-from otlearn.learners.ranking import RankingFit, Step, hierarchy_of, rank, tie_warnings, with_parses
+from otlearn.learners.ranking import RankingFit, Step, hierarchy_of, rank, sampled_tokens, tie_warnings, with_parses
 
 # Wrong guesses at hidden structure void the theorems. The learner gets this many times their bound, and this
 # many passes without an error in which to meet one that only a rare refinement makes.

@@ -9,9 +9,10 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import InputError, listing
+from otlearn.core.errors import InputError
 from otlearn.core.progress import progress
 from otlearn.core.ranges import whole_number
+from otlearn.core.wording import listing
 from otlearn.learners.ascent import APRIORI_MARGIN, TOLERANCE, Posterior, Summit, approach, finish
 
 DEFAULT_SIGMA = 10.0

@@ -8,8 +8,9 @@ from otlearn.core.arrays import bit_set
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError
 from otlearn.core.frozen import Frozen
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.core.shown import Shown
-from otlearn.grammars.base import DEFAULT_SEED, Grammar
+from otlearn.grammars.base import Grammar
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

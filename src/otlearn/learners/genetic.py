@@ -8,7 +8,7 @@ wrong counts as an error.
 
 from otlearn.core.data import Data
 from otlearn.core.ranges import whole_number
-from otlearn.grammars.base import generator
+from otlearn.core.seeds import generator
 from otlearn.learners.judge import Judge
 from otlearn.learners.ranking import RankingFit, total_ranking_fit
 from otlearn.learners.trigger import moved

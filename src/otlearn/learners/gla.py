@@ -16,7 +16,7 @@ from collections.abc import Mapping
 
 from otlearn.core.data import Data
 from otlearn.core.errors import choose
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT
 from otlearn.learners.online import TOKENS, OnlineFit, Schedule, learn_online
 

@@ -5,13 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from otlearn.core.arrays import Bools, Floats, Ints
+from otlearn.core.arrays import Bools, Floats
 from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
 from otlearn.core.harmony import Strata, eliminations, optimal
-from otlearn.core.ranges import whole_number
 
-MAX_TOKENS = 100_000_000
 MAX_SURVIVOR_SETS = 100_000
 
 
@@ -104,12 +102,3 @@ class Judge:
             result.append(column)
             placed |= 1 << column
         return result
-
-
-def sampled_tokens(data: Data, tokens: int, random: "np.random.Generator") -> Iterator[int]:
-    """Observations drawn in proportion to their frequencies."""
-    tokens = whole_number("The number of tokens", tokens, 1, MAX_TOKENS)
-    ends = np.cumsum(data.frequencies())
-    for start in range(0, tokens, 1024):
-        drawn: Ints = np.searchsorted(ends[:-1], random.random(min(1024, tokens - start)) * ends[-1], side="right")
-        yield from drawn.tolist()

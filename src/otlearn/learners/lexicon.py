@@ -11,8 +11,9 @@ from typing import Any
 
 from otlearn.core.conditions import apriori_conditions, minimal_subset
 from otlearn.core.data import Data
-from otlearn.core.errors import InputError, LimitError, choose, counted, listing
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.errors import InputError, LimitError, choose
+from otlearn.core.seeds import DEFAULT_SEED
+from otlearn.core.wording import counted, listing
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.fit import Fit
 from otlearn.learners.lexicon_search import LexiconSearch

@@ -13,8 +13,8 @@ import numpy as np
 
 from otlearn.core.arrays import Bools, Floats, Ints
 from otlearn.core.data import Data, check_size
-from otlearn.core.errors import listing
 from otlearn.core.weights import apriori_rows
+from otlearn.core.wording import listing
 from otlearn.grammars.linear_ot import LinearOT
 from otlearn.learners.fit import Fit
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import MAX_MAGNITUDE, Data
-from otlearn.core.errors import InputError, listing
-from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.core.errors import InputError
+from otlearn.core.seeds import DEFAULT_SEED, generator
+from otlearn.core.wording import listing
 from otlearn.grammars.weighted import MaxEnt
 from otlearn.learners.ascent import Posterior
 from otlearn.learners.estimate import check_sigma, estimate, prior_width, restart_count

@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping
 
 from otlearn.core.data import Data
-from otlearn.grammars.base import DEFAULT_SEED
+from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.grammars.noisy_hg import NoisyHG
 from otlearn.grammars.stochastic import DEFAULT_NOISE
 from otlearn.learners.online import TOKENS, OnlineFit, Schedule, learn_online

@@ -19,7 +19,8 @@ from otlearn.core.data import MAX_MAGNITUDE, Data, Observation
 from otlearn.core.errors import InputError, LimitError, choose
 from otlearn.core.progress import progress
 from otlearn.core.ranges import number, whole_number
-from otlearn.grammars.base import NumericGrammar, Prediction, generator
+from otlearn.core.seeds import generator
+from otlearn.grammars.base import NumericGrammar, Prediction
 from otlearn.learners.arena import lay_out
 from otlearn.learners.drift import Drift, Finding, Verdict, judge
 from otlearn.learners.fit import Fit, faithfulness_bits

@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from otlearn.core.arrays import Bools, Ints, members
 from otlearn.core.conditions import apriori_conditions, data_conditions, stratify, unmet
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import counted
 from otlearn.core.forest import wanted_rows
 from otlearn.core.progress import progress
 from otlearn.core.ranges import whole_number
 from otlearn.core.scores import ceiling, log_likelihood
+from otlearn.core.seeds import DEFAULT_SEED, generator
 from otlearn.core.survivors import rival_conditions
-from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.core.wording import counted
 from otlearn.grammars.partial_order import PartialOrder, whole_forest
 from otlearn.learners.likelihood import LikelihoodFit
 

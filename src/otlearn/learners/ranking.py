@@ -1,19 +1,22 @@
 """The result of the learners that find a hierarchy, and the steps that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from otlearn.core.arrays import members
+from otlearn.core.arrays import Ints, members
 from otlearn.core.conditions import Bias, Condition, data_conditions, minimal_conflict, stratify
 from otlearn.core.data import Data, Observation
-from otlearn.core.errors import counted, listing
+from otlearn.core.ranges import whole_number
+from otlearn.core.wording import counted, listing
 from otlearn.grammars.hierarchy import Hierarchy
 from otlearn.learners.conflicts import conflict_notes, varying_pairs
 from otlearn.learners.fit import Fit
 from otlearn.learners.judge import Judge
+
+MAX_TOKENS = 100_000_000
 
 
 class Step(NamedTuple):
@@ -129,3 +132,12 @@ def _plainest_conflict(data: Data, left: list[Condition]) -> list[Condition]:
         if conflict := minimal_conflict(own):
             return conflict
     return varying_pairs(data) or minimal_conflict(left)
+
+
+def sampled_tokens(data: Data, tokens: int, random: "np.random.Generator") -> Iterator[int]:
+    """Observations drawn in proportion to their frequencies."""
+    tokens = whole_number("The number of tokens", tokens, 1, MAX_TOKENS)
+    ends = np.cumsum(data.frequencies())
+    for start in range(0, tokens, 1024):
+        drawn: Ints = np.searchsorted(ends[:-1], random.random(min(1024, tokens - start)) * ends[-1], side="right")
+        yield from drawn.tolist()

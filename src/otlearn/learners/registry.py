@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from otlearn.core.data import Data, Observation, need_data
-from otlearn.core.errors import InputError, choose, listing, suggestion
+from otlearn.core.errors import InputError, choose, suggestion
 from otlearn.core.forest import bounded_forms
-from otlearn.grammars.base import DEFAULT_SEED, check_seed
+from otlearn.core.seeds import DEFAULT_SEED, check_seed
+from otlearn.core.wording import listing
 from otlearn.learners.fit import Fit
 
 

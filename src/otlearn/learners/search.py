@@ -14,8 +14,9 @@ import numpy as np
 from otlearn.core.arrays import bit_sets, members
 from otlearn.core.conditions import Condition, apriori_conditions, minimal_subset, stratify
 from otlearn.core.data import Data
-from otlearn.core.errors import LimitError, listing
+from otlearn.core.errors import LimitError
 from otlearn.core.ranges import whole_number
+from otlearn.core.wording import listing
 from otlearn.learners.conflicts import NOT_MINIMAL, variation_notes, varying_forms
 from otlearn.learners.judge import Judge
 from otlearn.learners.ranking import RankingFit, hierarchy_of, rank, tie_warnings, with_parses

@@ -11,9 +11,10 @@ import numpy as np
 
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data
-from otlearn.core.errors import LimitError, listing
+from otlearn.core.errors import LimitError
 from otlearn.core.forest import Forest, forest, wanted_rows
-from otlearn.grammars.base import DEFAULT_SEED, generator
+from otlearn.core.seeds import DEFAULT_SEED, generator
+from otlearn.core.wording import listing
 from otlearn.grammars.stochastic import DEFAULT_NOISE, StochasticOT, check_noise, integrate
 from otlearn.learners.ascent import Posterior
 from otlearn.learners.estimate import Estimate, estimate, prior_width, restart_count

@@ -8,9 +8,9 @@ Wexler (1994); the other keeps it always, after Niyogi & Berwick (1993).
 import numpy as np
 
 from otlearn.core.data import Data
-from otlearn.grammars.base import generator
-from otlearn.learners.judge import Judge, sampled_tokens
-from otlearn.learners.ranking import RankingFit, total_ranking_fit
+from otlearn.core.seeds import generator
+from otlearn.learners.judge import Judge
+from otlearn.learners.ranking import RankingFit, sampled_tokens, total_ranking_fit
 
 
 def trigger(data: Data, *, greedy: bool = True, tokens: int = 10_000, seed: int) -> RankingFit:

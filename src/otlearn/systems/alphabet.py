@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from otlearn.core.errors import listing
 from otlearn.core.names import bare
+from otlearn.core.wording import listing
 from otlearn.systems.candidates import EMPTY, UnknownSymbol
 
 

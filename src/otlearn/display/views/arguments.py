@@ -6,8 +6,8 @@ from typing import Any
 from otlearn.analysis.arguments import Argument, Arguments
 from otlearn.core.conditions import Condition
 from otlearn.core.data import Data
-from otlearn.core.errors import listing
 from otlearn.core.names import quoted
+from otlearn.core.wording import listing
 from otlearn.display.blocks import Block, Bullets, Heading, Paragraph, Table, first
 
 _ARGUMENTS_SHOWN = 30

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from otlearn.analysis.comparison import Comparison, Score
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 from otlearn.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, first, number
 from otlearn.display.tableaux import headline
 from otlearn.display.views.fit import settings

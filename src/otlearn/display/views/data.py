@@ -3,7 +3,7 @@
 from typing import Any
 
 from otlearn.core.data import Data
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 from otlearn.display.blocks import Block, Bullets, Cell, Paragraph, Table, number
 from otlearn.display.tableaux import flat_table, headline, scored_tableaux
 

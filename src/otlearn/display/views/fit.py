@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from otlearn.core.errors import listing
+from otlearn.core.wording import listing
 from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph
 from otlearn.display.tableaux import headline

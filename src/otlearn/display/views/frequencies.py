@@ -4,8 +4,8 @@ from typing import Any
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data
-from otlearn.core.errors import listing
 from otlearn.core.scores import Outcome, ceiling, mean_absolute_error, outcomes
+from otlearn.core.wording import listing
 from otlearn.display.blocks import Block, Heading, Paragraph, Table, first, number
 
 _INPUTS_SHOWN = 30

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from otlearn.core.errors import counted
+from otlearn.core.wording import counted
 from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph, Table
 from otlearn.display.views.fit import common_record

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from otlearn.core.errors import listing
+from otlearn.core.wording import listing
 from otlearn.display import view
 from otlearn.display.blocks import Block, Heading, Paragraph, Table, first, number
 from otlearn.display.views.fit import closing, common_record, opening

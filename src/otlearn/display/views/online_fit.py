@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from otlearn.core.errors import counted
+from otlearn.core.wording import counted
 from otlearn.display.blocks import Block, Heading, Paragraph, Table, number
 from otlearn.display.views import grammar
 from otlearn.display.views.fit import closing, common_record, opening

@@ -5,8 +5,8 @@ from typing import Any
 
 from otlearn.analysis.parse import Parses
 from otlearn.core.data import Candidate
-from otlearn.core.errors import counted, listing
 from otlearn.core.names import bare
+from otlearn.core.wording import counted, listing
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Row, Rule, Table, first, number
 from otlearn.display.tableaux import stars
 from otlearn.systems.candidates import EMPTY

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from otlearn.core.errors import counted
 from otlearn.core.scores import log_likelihood, observation_probabilities
+from otlearn.core.wording import counted
 from otlearn.display import view
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, number
 from otlearn.display.tableaux import flat_table, ranked_tableaux, scored_tableaux

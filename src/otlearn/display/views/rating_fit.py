@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from otlearn.core.errors import counted
+from otlearn.core.wording import counted
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
 from otlearn.display.views.fit import closing, common_record, opening
 from otlearn.display.views.rating_prediction import rating_style

@@ -4,7 +4,7 @@ from typing import Any
 
 from otlearn.analysis.runs import LIKELY, Run
 from otlearn.analysis.simulate import Rate, Simulation
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 from otlearn.display.blocks import SHOWN, Block, Bullets, Cell, Heading, Paragraph, Table, number
 from otlearn.display.tableaux import headline
 

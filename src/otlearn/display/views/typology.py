@@ -6,7 +6,7 @@ from typing import Any
 
 from otlearn.analysis.typology import Language, Rows, Typology
 from otlearn.core.data import Data
-from otlearn.core.errors import counted, listing
+from otlearn.core.wording import counted, listing
 from otlearn.display.blocks import Block, Cell, Heading, Paragraph, Table, first, number
 from otlearn.display.tableaux import headline
 from otlearn.grammars.base import NumericGrammar
