@@ -12,7 +12,7 @@ import numpy as np
 from otlearn.analysis.comparison import Comparison, Score
 from otlearn.analysis.entrants import Entrant, Learners, entrants, for_all
 from otlearn.analysis.folds import Fold, Split, amounts, count_units, split, unit
-from otlearn.analysis.measures import FrequencyJudge, Judge, RatingJudge, Scored, difference
+from otlearn.analysis.measures import FrequencyScorer, RatingScorer, Scored, Scorer, difference
 from otlearn.analysis.nested import BATCH_LEARNERS, criteria, likelihood_ratio, obstacle
 from otlearn.analysis.parallel import run_tasks
 from otlearn.analysis.trials import Rival, Trial, line_up, run_trial, score
@@ -63,10 +63,10 @@ def compare(
     done = dict(run_tasks(partial(run_trial, parts, seed), tasks, "Fitting folds", jobs=jobs))
     trials = [[done[place] for place in range(first, len(tasks), len(rivals))] for first in range(len(rivals))]
 
-    judge = RatingJudge(data) if data.ratings else FrequencyJudge(data, parts.by)
-    tests = [score(judge, parts.folds, own[1:]) for own in trials]
+    scorer = RatingScorer(data) if data.ratings else FrequencyScorer(data, parts.by)
+    tests = [score(scorer, parts.folds, own[1:]) for own in trials]
     best = min(range(len(tests)), key=lambda place: math.inf if tests[place].loss is None else tests[place].loss or 0)
-    scores = [_score(judge, parts, *each, tests[best]) for each in zip(rivals, trials, tests, strict=True)]
+    scores = [_score(scorer, parts, *each, tests[best]) for each in zip(rivals, trials, tests, strict=True)]
     ratios = []
     for rival, whole, reduced in zip(rivals[1:], scores, scores[1:], strict=False):
         if rival.without:
@@ -81,14 +81,14 @@ def compare(
         folds=round(sum(fold.repeats for fold in parts.folds)),
         units=count_units(data, parts.by),
         tested=parts.tested_units,
-        data_points=judge.data_points,
+        data_points=scorer.data_points,
         learners=tuple(scores),
-        baseline=_baseline(judge, parts, tests[best]),
+        baseline=_baseline(scorer, parts, tests[best]),
         best=None if tests[best].loss is None else rivals[best].label,
         likelihood_ratios=tuple(ratios),
         seed=seed,
         notes=tuple(notes),
-        warnings=(*data.warnings, *_doubts(parts, judge, scores, trials)),
+        warnings=(*data.warnings, *_doubts(parts, scorer, scores, trials)),
     )
 
 
@@ -110,9 +110,9 @@ def _everything(data: Data) -> Fold:
     return Fold(np.arange(len(counts := amounts(data))), counts)
 
 
-def _score(judge: Judge, parts: Split, rival: Rival, trials: list[Trial], test: Scored, best: Scored) -> Score:
+def _score(scorer: Scorer, parts: Split, rival: Rival, trials: list[Trial], test: Scored, best: Scored) -> Score:
     whole, *by_fold = trials
-    train = score(judge, [_everything(parts.data)], [whole])
+    train = score(scorer, [_everything(parts.data)], [whole])
     gap, error = difference(test, best)
     aic = bic = None
     if rival.entrant.learner in BATCH_LEARNERS and not parts.data.proportions and train.loss is not None:
@@ -136,12 +136,12 @@ def _score(judge: Judge, parts: Split, rival: Rival, trials: list[Trial], test: 
     )
 
 
-def _baseline(judge: Judge, parts: Split, best: Scored) -> Score:
-    test = judge.score((fold, judge.baseline(fold)) for fold in parts.folds)
+def _baseline(scorer: Scorer, parts: Split, best: Scored) -> Score:
+    test = scorer.score((fold, scorer.baseline(fold)) for fold in parts.folds)
     gap, error = difference(test, best)
     return Score(
         learner="mean" if parts.data.ratings else "uniform",
-        train=judge.score([(_everything(parts.data), judge.baseline(None))]).measures,
+        train=scorer.score([(_everything(parts.data), scorer.baseline(None))]).measures,
         test=test.measures,
         difference=gap,
         standard_error=error,
@@ -150,17 +150,17 @@ def _baseline(judge: Judge, parts: Split, best: Scored) -> Score:
     )
 
 
-def _doubts(parts: Split, judge: Judge, scores: list[Score], trials: list[list[Trial]]) -> Iterator[str]:
+def _doubts(parts: Split, scorer: Scorer, scores: list[Score], trials: list[list[Trial]]) -> Iterator[str]:
     for one, own in zip(scores, trials, strict=True):
         yield from (f"{one.learner}: {doubt}" for doubt in own[0].warnings if doubt not in parts.data.warnings)
-    if close := [one for one in scores if POINTS_PER_PARAMETER * (one.parameters or 0) > judge.data_points]:
+    if close := [one for one in scores if POINTS_PER_PARAMETER * (one.parameters or 0) > scorer.data_points]:
         counts = listing([f"{one.parameters} for {one.learner}" for one in close])
         yield (
-            f"There are many free parameters ({counts}) for {counted(judge.data_points, 'data point')}, so a good "
+            f"There are many free parameters ({counts}) for {counted(scorer.data_points, 'data point')}, so a good "
             "training fit shows little."
         )
-    if isinstance(judge, RatingJudge):
-        inputs = [parts.data.input_of(row) for row in judge.rows]
+    if isinstance(scorer, RatingScorer):
+        inputs = [parts.data.input_of(row) for row in scorer.rows]
         rated = Counter(inputs)
         held = (Counter(inputs[place] for place in fold.held) for fold in parts.folds)
         if alone := [name for fold in held for name, number in fold.items() if number == rated[name]]:

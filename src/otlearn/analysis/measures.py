@@ -68,7 +68,7 @@ def difference(one: Scored, best: Scored) -> tuple[float | None, float | None]:
     return one.loss - best.loss, math.sqrt(squares * count / (count - 1))
 
 
-class FrequencyJudge:
+class FrequencyScorer:
     """Scores probabilities against the data's observations."""
 
     unscored = Scored(FrequencyMeasures())
@@ -135,7 +135,7 @@ class FrequencyJudge:
         return Miss(inputs, form.form, float(observed), float(predicted))
 
 
-class RatingJudge:
+class RatingScorer:
     """Scores predicted ratings against each judgment."""
 
     unscored = Scored(RatingMeasures())
@@ -170,4 +170,4 @@ class RatingJudge:
         return Scored(measures, rmse, terms, np.ones(len(terms)), tuple(worst))
 
 
-Judge = FrequencyJudge | RatingJudge
+Scorer = FrequencyScorer | RatingScorer

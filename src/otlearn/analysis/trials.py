@@ -10,7 +10,7 @@ import numpy as np
 
 from otlearn.analysis.entrants import Entrant, probabilities, ratings
 from otlearn.analysis.folds import Fold, Split, count_units, split
-from otlearn.analysis.measures import FrequencyJudge, Judge, Scored
+from otlearn.analysis.measures import FrequencyScorer, Scored, Scorer
 from otlearn.core.arrays import Floats, Ints
 from otlearn.core.data import Data
 from otlearn.core.errors import InputError, at
@@ -94,27 +94,27 @@ def run_trial(parts: Split, seed: int, task: tuple[Rival, Fold | None]) -> Trial
     return Trial(rows, values, converged, sampled, _parameters(result, grammar), settings, warnings)
 
 
-def score(judge: Judge, folds: Iterable[Fold], trials: Sequence[Trial]) -> Scored:
+def score(scorer: Scorer, folds: Iterable[Fold], trials: Sequence[Trial]) -> Scored:
     """Score the trials of some folds together. A fold with no grammar cannot be left out, so it leaves no score."""
 
     def predictions() -> Iterator[tuple[Fold, Floats]]:
         for fold, trial in zip(folds, trials, strict=True):
-            values = np.zeros(len(judge.data.candidates))
+            values = np.zeros(len(scorer.data.candidates))
             values[trial.rows] = trial.values
             yield fold, values
 
-    return judge.unscored if any(trial.values is None for trial in trials) else judge.score(predictions())
+    return scorer.unscored if any(trial.values is None for trial in trials) else scorer.score(predictions())
 
 
 def _best_sigma(entrant: Entrant, sigmas: Sequence[float], training: Data, by: str, seed: int) -> Entrant:
     if (total := count_units(training, by)) < 2:
         raise InputError(f"Choosing sigma needs at least two {by}s in every training set.")
     inner = split(training, cv="kfold", by=by, folds=min(INNER_FOLDS, total), test_share=None, seed=seed)
-    judge = FrequencyJudge(training, by)
+    scorer = FrequencyScorer(training, by)
 
     def loss(tuned: Entrant) -> tuple[float, float | None]:
         """Where an impossible form leaves no sigma a likelihood, the mean absolute error decides."""
-        found = score(judge, inner.folds, [run_trial(inner, seed, (Rival(tuned), fold)) for fold in inner.folds])
+        found = score(scorer, inner.folds, [run_trial(inner, seed, (Rival(tuned), fold)) for fold in inner.folds])
         return math.inf if found.loss is None else found.loss, found.measures.mean_absolute_error
 
     return min((replace(entrant, options={**entrant.options, "sigma": sigma}) for sigma in sorted(sigmas)), key=loss)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from otlearn.core.data import MAX_CANDIDATES
 from otlearn.core.errors import InputError, LimitError
-from otlearn.formats.files import PathLike, decode, read_bytes
+from otlearn.formats.files import PathLike, decode, plain_lines, read_bytes
 from otlearn.formats.sheet import HEAD_ROWS, Sheet
 from otlearn.formats.workbook import is_workbook, workbook_sheet
 
@@ -29,7 +29,7 @@ def text_sheet(text: str, name: str) -> Sheet:
     """The cells of some text that tabs, semicolons or commas divide."""
     if not text or text.isspace():
         raise InputError(f"{name}: the file is empty.")
-    text = re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a") + "\n"
+    text = plain_lines(text) + "\n"
     if text.count("\n") > MAX_ROWS:
         raise LimitError(f"{name}: the file has more than the limit of {MAX_ROWS:,} rows.")
     separator = _separator(text.lstrip("\n")[:100_000] + "\n")

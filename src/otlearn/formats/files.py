@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -39,6 +40,11 @@ def decode(content: bytes, path: PathLike) -> str:
             "From a spreadsheet, save it as CSV UTF-8 or as .xlsx."
         )
     return text.removeprefix("\ufeff")
+
+
+def plain_lines(text: str) -> str:
+    """Text with every kind of line end as a newline, and without the end-of-file mark of DOS."""
+    return re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a")
 
 
 def read_text(path: PathLike) -> str:

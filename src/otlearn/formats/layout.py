@@ -40,7 +40,7 @@ class Layout:
 
 
 def _measure(heading: str) -> str:
-    """The same, more freely, for the place where a frequency is expected: `mean rating`, or a blank."""
+    """The role of a heading, read more freely at the place where a frequency is expected: `mean rating`, or a blank."""
     found = {role(word) for word in (heading, *re.split(r"[ _.]", heading))}
     return next((name for name in reversed(_MEASURES) if name in found), "" if heading else "frequency")
 

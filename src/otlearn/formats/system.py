@@ -1,6 +1,5 @@
 """A finite-state system in a TOML file. The file is data: reading it runs no code."""
 
-import re
 import tomllib
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -9,12 +8,12 @@ from unicodedata import normalize
 from otlearn.core.data import check_size
 from otlearn.core.errors import InputError, LimitError, at, choose
 from otlearn.core.ranges import whole_number
-from otlearn.formats.files import PathLike, read_text
+from otlearn.formats.files import PathLike, plain_lines, read_text
 from otlearn.formats.patterns import Notation
 from otlearn.systems.bans import BannedOperation, BannedSequences
 from otlearn.systems.edits import ROLES, Edits, Slot, edit_machine
 from otlearn.systems.finite_state import FiniteState
-from otlearn.systems.machine import Judge, Step
+from otlearn.systems.machine import Marker, Step
 from otlearn.systems.system import System
 
 FORMAT_VERSION = 1
@@ -36,7 +35,7 @@ def system_from_text(text: str, name: str) -> System:
         if len(text) > MAX_CHARACTERS:
             raise LimitError(f"The file is longer than a system's limit of {MAX_CHARACTERS:,} characters.")
         try:
-            document = tomllib.loads(normalize("NFC", re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a")))
+            document = tomllib.loads(normalize("NFC", plain_lines(text)))
         except RecursionError:
             raise InputError("This is not valid TOML: its brackets nest too deeply.") from None
         except ValueError as error:
@@ -63,26 +62,26 @@ def _system(document: Mapping[str, Any]) -> System:
         slots = _slots(document["syllables"], notation) if "syllables" in document else None
     with at("gen"):
         machine = edit_machine(_edits(document.get("gen", {}), notation, slots))
-    judges: dict[str, Judge] = {}
+    markers: dict[str, Marker] = {}
     with at("constraints"):
         check_size(0, len(stated := _table(document.get("constraints", {}))))
         if not stated:
             raise InputError("There are none. List them under [constraints].")
         for name, statement in stated.items():
             with at(name):
-                judges[name] = _constraint(statement, notation)
-    gen = FiniteState(machine, judges, notation.segments)
+                markers[name] = _constraint(statement, notation)
+    gen = FiniteState(machine, markers, notation.segments)
     with at("inputs"):
         given = document.get("inputs", [])
         inputs = [gen.input(text) for text in (given.split() if isinstance(given, str) else _texts(given))]
     if "max_length" in document:
         inputs += gen.inputs_up_to(whole_number("max_length", document["max_length"], 1))
     with at("faithfulness"):
-        faithfulness = document.get("faithfulness", [n for n in judges if isinstance(judges[n], BannedOperation)])
+        faithfulness = document.get("faithfulness", [n for n in markers if isinstance(markers[n], BannedOperation)])
         faithfulness = faithfulness if isinstance(faithfulness, str) else _texts(faithfulness)
     with at("apriori"):
         apriori = "; ".join(_texts(document.get("apriori", [])))
-    return System(gen, list(judges), inputs=inputs, faithfulness=faithfulness, apriori=apriori)
+    return System(gen, list(markers), inputs=inputs, faithfulness=faithfulness, apriori=apriori)
 
 
 def _slots(value: Any, notation: Notation) -> dict[str, Slot]:
@@ -117,7 +116,7 @@ def _operations(
         return insert, delete, notation.changes(_texts(table.get("change", [])))
 
 
-def _constraint(value: Any, notation: Notation) -> Judge:
+def _constraint(value: Any, notation: Notation) -> Marker:
     example = 'such as { ban = "C #" } or { delete = "C" }'
     if not isinstance(value, dict):
         raise InputError(f"A constraint is a table, {example}.")

@@ -71,7 +71,7 @@ class _Probe(NamedTuple):
     """Whether errors were still becoming rarer."""
 
 
-def judge(data: Data, run: Run, update: str, random: np.random.Generator) -> Finding:
+def diagnose(data: Data, run: Run, update: str, random: np.random.Generator) -> Finding:
     """The verdict on a finished run, which is left as it is."""
     weighted = update == "harmonic"
     probe = _probe(run.arena, run.rules, run.values, weighted, random)

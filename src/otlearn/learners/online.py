@@ -22,7 +22,7 @@ from otlearn.core.ranges import number, whole_number
 from otlearn.core.seeds import generator
 from otlearn.grammars.base import NumericGrammar, Prediction
 from otlearn.learners.arena import lay_out
-from otlearn.learners.drift import Drift, Finding, Verdict, judge
+from otlearn.learners.drift import Drift, Finding, Verdict, diagnose
 from otlearn.learners.fit import Fit, faithfulness_bits
 from otlearn.learners.run import Rules, Run
 
@@ -158,7 +158,7 @@ def learn_online(
                 points.append((run.tokens, run.errors, run.values.copy()))
                 advance(tokens)
         _check_bounded(run.values)
-        finding = judge(data, run, update, random) if verdict else Finding("unchecked", (_UNCHECKED,))
+        finding = diagnose(data, run, update, random) if verdict else Finding("unchecked", (_UNCHECKED,))
     except KeyboardInterrupt:
         if run.tokens > points[-1][0]:
             points.append((run.tokens, run.errors, run.values.copy()))

@@ -9,7 +9,7 @@ from otlearn.core.names import bare
 from otlearn.systems.alphabet import Alphabet
 from otlearn.systems.candidates import MAX_INPUTS, Description
 from otlearn.systems.lattice import MAX_EDGES, Edge, Lattice, trimmed
-from otlearn.systems.machine import END, Arc, Judge, Machine, Step, loop, multiply
+from otlearn.systems.machine import END, Arc, Machine, Marker, Step, loop, multiply
 
 _TYPED_BRACKETS = str.maketrans("<>〈〉", "⟨⟩⟨⟩")
 
@@ -17,8 +17,8 @@ _TYPED_BRACKETS = str.maketrans("<>〈〉", "⟨⟩⟨⟩")
 class FiniteState:
     """See `System.from_machines`. `segments` gives their order, and any that GEN never uses."""
 
-    def __init__(self, gen: Machine, judges: Mapping[str, Judge], segments: Sequence[str] = ()) -> None:
-        self.arcs = multiply(gen, judges)
+    def __init__(self, gen: Machine, markers: Mapping[str, Marker], segments: Sequence[str] = ()) -> None:
+        self.arcs = multiply(gen, markers)
         steps = list(dict.fromkeys(arc.step for leaving in self.arcs for arc in leaving))
         used = [symbol for step in steps for symbol in (step.input, step.overt) if symbol]
         if spaced := [symbol for symbol in used if len(symbol.split()) != 1]:

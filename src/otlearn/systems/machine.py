@@ -43,7 +43,7 @@ END = -1
 NOTHING = Step("", "", "")
 
 
-class Judge(Protocol):
+class Marker(Protocol):
     """A constraint that reads steps. It may guess, provided that just one line of guesses reaches the end."""
 
     @property
@@ -120,12 +120,12 @@ class Stateless(NamedTuple):
         return 0
 
 
-def multiply(gen: Machine, judges: Mapping[str, Judge]) -> list[list[Arc]]:
+def multiply(gen: Machine, markers: Mapping[str, Marker]) -> list[list[Arc]]:
     """The arcs from each state of the product, starting at state 0, less those that cannot reach the end."""
-    states: list[tuple[Hashable, ...]] = [(gen.start, *(judge.start for judge in judges.values()))]
+    states: list[tuple[Hashable, ...]] = [(gen.start, *(marker.start for marker in markers.values()))]
     number = {states[0]: 0}
     moves: dict[Hashable, list[tuple[Step, Hashable]]] = {}
-    followed: list[dict[tuple[Hashable, Step], list[tuple[Hashable, int]]]] = [{} for _ in judges]
+    followed: list[dict[tuple[Hashable, Step], list[tuple[Hashable, int]]]] = [{} for _ in markers]
     arcs: list[list[Arc]] = []
     size = 0
     for here, *inner in states:
@@ -134,11 +134,11 @@ def multiply(gen: Machine, judges: Mapping[str, Judge]) -> list[list[Arc]]:
             moves[here] = gen.moves(here)
         for step, there in moves[here]:
             choices = []
-            for (name, judge), known, state in zip(judges.items(), followed, inner, strict=True):
+            for (name, marker), known, state in zip(markers.items(), followed, inner, strict=True):
                 if (state, step) not in known:
-                    known[state, step] = [(to, _marks(name, marks)) for to, marks in judge.follow(state, step)]
+                    known[state, step] = [(to, _marks(name, marks)) for to, marks in marker.follow(state, step)]
                 choices.append(known[state, step])
-            check_product(len(states), size := size + prod(map(len, choices)), len(judges))
+            check_product(len(states), size := size + prod(map(len, choices)), len(markers))
             for choice in product(*choices):
                 after, marks = zip(*choice, strict=True)
                 if (target := (there, *after)) not in number:
@@ -146,9 +146,9 @@ def multiply(gen: Machine, judges: Mapping[str, Judge]) -> list[list[Arc]]:
                     states.append(target)
                 arcs[-1].append(Arc(step, marks, number[target]))
         if gen.final is None or here in gen.final:
-            last = [judge.finish(state) for judge, state in zip(judges.values(), inner, strict=True)]
+            last = [marker.finish(state) for marker, state in zip(markers.values(), inner, strict=True)]
             if None not in last:
-                arcs[-1].insert(0, Arc(NOTHING, tuple(map(_marks, judges, last)), END))
+                arcs[-1].insert(0, Arc(NOTHING, tuple(map(_marks, markers, last)), END))
     useful = reaching((state, arc.target) for state, leaving in enumerate(arcs) for arc in leaving)
     if 0 not in useful:
         raise InputError("GEN has no candidates: no path leads from its start to a final state.")

@@ -15,7 +15,7 @@ from otlearn.systems.candidates import MAX_INPUTS, Candidates, Description, Gen
 from otlearn.systems.enumerated import Enumerated, Functions
 from otlearn.systems.finite_state import FiniteState
 from otlearn.systems.forms import as_forms
-from otlearn.systems.machine import Judge, Machine, Stateless, Step
+from otlearn.systems.machine import Machine, Marker, Stateless, Step
 from otlearn.systems.tableaux import DEFAULT_INSERTIONS, make_tableaux
 
 _REMEMBERED = 50_000
@@ -98,13 +98,13 @@ class System:
         is_mapping = isinstance(constraints, Mapping) and len(constraints) > 0
         if not (isinstance(gen, Machine) and is_mapping):
             raise InputError("from_machines takes a Machine for GEN, and {name: machine or function} for constraints.")
-        judges: dict[str, Judge] = {}
+        markers: dict[str, Marker] = {}
         for name, constraint in constraints.items():
             if not isinstance(constraint, Machine) and not callable(constraint):
                 raise InputError(f"The constraint {name} must be a Machine, or a function from a step to its marks.")
-            judges[name] = constraint if isinstance(constraint, Machine) else Stateless(constraint)
-        machine = FiniteState(gen, judges)
-        return cls(machine, list(judges), inputs=inputs, faithfulness=faithfulness, apriori=apriori, source=source)
+            markers[name] = constraint if isinstance(constraint, Machine) else Stateless(constraint)
+        machine = FiniteState(gen, markers)
+        return cls(machine, list(markers), inputs=inputs, faithfulness=faithfulness, apriori=apriori, source=source)
 
     def __repr__(self) -> str:
         return f"<System: {', '.join(self.constraints)}>"
