@@ -1,7 +1,7 @@
 """Which rows of a table make one tableau."""
 
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from otlearn.core.arrays import grouped
@@ -69,7 +69,8 @@ def _letters(name: str) -> str:
 
 def group_by_input(inputs: Sequence[str]) -> list[Tableau]:
     """One tableau for each name, as judgments need: there a candidate comes back for each speaker."""
-    return list(grouped(accumulate(inputs, lambda above, own: own or above)).items())
+    names: Iterable[str] = accumulate(inputs, lambda above, own: own or above)
+    return list(grouped(names).items())
 
 
 def _period(forms: Sequence[Hashable]) -> int:
