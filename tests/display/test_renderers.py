@@ -1,10 +1,12 @@
 import csv
 import io
+import json
 import math
 import re
 import sys
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
@@ -121,3 +123,10 @@ def test_a_data_frame_without_pandas_is_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ot.InputError, match="needs pandas"):
         ot.example("cv-l1").to_frame()
+
+
+def test_whole_numbers_are_numbers_in_json_even_where_numpy_made_them():
+    rated = json.loads(ot.render(ot.learn(ot.example("td-retention")), "json"))
+    assert {form["judgments"] for form in rated["forms"]} == {1}
+    searched = ot.learn(ot.example("cv-l1"), "search", budget=np.int64(50))
+    assert json.loads(ot.render(searched, "json"))["settings"]["budget"] == 50

@@ -68,10 +68,10 @@ def record(result: object) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or type(value) in (str, int, bool):
-        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
