@@ -182,7 +182,7 @@ def test_memory_does_not_grow_with_the_tokens():
     assert peak(10_000_000) < peak(100_000) + 100_000
 
 
-def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli, tmp_path):
+def test_ctrl_c_gives_the_values_so_far_and_replaces_no_file(monkeypatch, cli, tmp_path):
     hear = Run.hear
 
     def interrupted(run, tokens, plasticity):
@@ -199,6 +199,10 @@ def test_ctrl_c_gives_the_values_so_far(monkeypatch, cli, tmp_path):
     ran = cli("learn", "example:cv-l1", "--learner", "gla", "--save", saved)
     assert (ran.status, saved.read_text()) == (130, "old")
     assert "Interrupted after" in ran.out and "was not written" in ran.err
+    for old in (tmp_path / "old.html", tmp_path / "old.svg"):
+        old.write_text("old")
+        assert cli("report", "example:cv-l1", "--learner", "gla", "-o", old).status == 130
+        assert old.read_text() == "old"
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from otlearn.core.data import Data
 from otlearn.core.errors import InputError, suggestion
 from otlearn.core.wording import listing
 from otlearn.grammars.base import Grammar
-from otlearn.learners.fit import Fit
+from otlearn.learners.fit import Fit, uninterrupted
 from otlearn.learners.registry import LEARNERS, defaults, learn
 
 Learner = str | Callable[..., Any]
@@ -58,9 +58,7 @@ class Entrant:
         else:
             result = self.learner(data, seed=seed)
         if isinstance(result, Fit):
-            verdict = getattr(result, "verdict", "")
-            if verdict == "interrupted":  # A gradual learner returns what it has so far, which must not be scored.
-                raise KeyboardInterrupt
+            verdict = getattr(uninterrupted(result), "verdict", "")
             return Learned(result, result.grammar, result.converged or verdict == "unchecked")
         return Learned(result, result, result is not None and bool(getattr(result, "converged", True)))
 

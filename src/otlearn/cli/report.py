@@ -14,6 +14,7 @@ from otlearn.core.errors import InputError
 from otlearn.core.seeds import DEFAULT_SEED
 from otlearn.display.text import printable
 from otlearn.formats.files import write_file
+from otlearn.learners.fit import uninterrupted
 
 
 def run(
@@ -48,7 +49,8 @@ def run(
         raise InputError("--figure writes one figure: give -o a name that ends in .svg, .pdf, .png or .dot.")
     data = reading.load(source)
     if suffix in plot.FORMATS:
-        fit = ot.learn(data, learner or ("gla" if figure == "learning" else None), seed=seed, **options.given(data))
+        learner = learner or ("gla" if figure == "learning" else None)
+        fit = uninterrupted(ot.learn(data, learner, seed=seed, **options.given(data)))
         warn(fit)
         for note in fit.notes:
             print(printable(note))

@@ -19,7 +19,7 @@ from otlearn.display.views.fit import settings
 from otlearn.formats.files import PathLike, write_file
 from otlearn.grammars.base import NumericGrammar
 from otlearn.grammars.hierarchy import Hierarchy
-from otlearn.learners.fit import Fit
+from otlearn.learners.fit import Fit, uninterrupted
 from otlearn.learners.ranking import RankingFit
 from otlearn.learners.registry import LEARNERS, default_learner, defaults, learn
 
@@ -52,7 +52,7 @@ def compose(
     """The page, which names `command` as the way to make it again, and the fit on it."""
     if not (data.observations or data.ratings or learner or options):
         return _typology_page(data, command, seed), None
-    fit = _learned(data, learner, seed, options)
+    fit = uninterrupted(learn(data, learner, seed=seed, **options))
     proven = None
     if isinstance(fit, RankingFit):
         proven = arguments(fit.explained, budget=ARGUMENT_STEPS) if fit.explained else None
@@ -80,14 +80,6 @@ def compose(
         command=command,
     )
     return page, fit
-
-
-def _learned(data: Data, learner: str | None, seed: int, options: Mapping[str, Any]) -> Fit:
-    """An online learner returns what it has when it is interrupted, which must not replace an older report."""
-    fit = learn(data, learner, seed=seed, **options)
-    if getattr(fit, "verdict", "") == "interrupted":
-        raise KeyboardInterrupt
-    return fit
 
 
 def _typology_page(data: Data, command: str, seed: int) -> Page:
@@ -159,7 +151,7 @@ def _learning(data: Data, seed: int, options: Mapping[str, Any]) -> list[Part]:
     if data.violations.size / len(data.inputs) > MAX_CURVE_CELLS:
         raise LimitError("These tableaux are large, so it would be slow. '--learner gla' draws the curves anyway.")
     shared = {name: value for name, value in options.items() if name in defaults("gla")}
-    run = _learned(data, "gla", seed, shared)
+    run = uninterrupted(learn(data, "gla", seed=seed, **shared))
     about = f"For comparison, the Gradual Learning Algorithm heard {run.settings['tokens']:,} tokens of this data."
     return [Paragraph(" ".join([about, *run.notes])), figure(run, "learning")]
 

@@ -43,6 +43,13 @@ class Fit(Shown):
         return self.converged
 
 
+def uninterrupted(fit: Fit) -> Fit:
+    """On Ctrl-C a gradual learner returns what it has so far, which must not be scored or replace a file."""
+    if getattr(fit, "verdict", "") == "interrupted":
+        raise KeyboardInterrupt
+    return fit
+
+
 def faithfulness_bits(data: Data, purpose: str) -> int:
     """The faithfulness constraints, for a purpose that cannot do without them."""
     if not data.faithfulness:
