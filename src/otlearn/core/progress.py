@@ -34,7 +34,11 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
             from rich.console import Console
             from rich.progress import Progress
 
-            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            # Rich sends what is printed meanwhile to the bar's own stream, which would take it from a file or pipe.
+            on_terminal = sys.stdout is not None and sys.stdout.isatty()
+            bar = stack.enter_context(
+                Progress(console=Console(stderr=True), transient=True, redirect_stdout=on_terminal)
+            )
             task = bar.add_task(label, total=total)
             show = lambda: bar.update(task, completed=done)  # noqa: E731
         if show is not None:
