@@ -6,6 +6,7 @@ numba notices only changes to a kernel's own file, so keep a kernel and all that
 import multiprocessing
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -37,11 +38,11 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile a function on first use. Options go to `numba.njit`."""
 
     def compiled(function: Function) -> Function:
-        dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
         try:
-            dispatcher.enable_caching()
+            return cast(Function, jit(cache=True))
         except RuntimeError:  # Both the install and the home folder are read-only, as in many containers.
             _Announcer.later = "To keep them for later runs, set NUMBA_CACHE_DIR to a folder that can be written."
-        return cast(Function, dispatcher)
+            return cast(Function, jit())
 
     return compiled

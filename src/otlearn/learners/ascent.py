@@ -146,7 +146,7 @@ def finish(posterior: Posterior, values: Floats) -> Summit:
         touching = limits @ values - posterior.floors <= _TOUCHING * (np.abs(limits) @ units)
         held = touching.copy()
         if touching.any():
-            held[touching] = nnls(-(limits[touching] * units).T, gradient * units)[0] > 0
+            held[touching] = nnls(-(limits[touching] * units).T, gradient * units, maxiter=100 * len(limits))[0] > 0
         step, escape = _newton_step(posterior, gradient, information, held)
         gain = gradient @ step / likelihood.tokens
         while (blocked := touching & ~held & (limits @ step < 0)).any():
