@@ -13,10 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from otlearn.core.arrays import Floats, Ints, members
-from otlearn.core.conditions import unmet
-from otlearn.core.data import Data, Observation
+from otlearn.core.data import Data
 from otlearn.core.errors import LimitError
-from otlearn.core.survivors import EDGES_PER_NODE, rival_conditions, survivor_graph
+from otlearn.core.survivors import EDGES_PER_NODE, survivor_graph
 
 MAX_NODES = 20_000
 """The budget for one tableau's graph."""
@@ -160,17 +159,3 @@ def _join(data: Data, graph_of: Ints, graphs: list[_Graph]) -> Forest:
             own = slice(spans[graph], spans[graph + 1])
             leaf_of[start + winners[own]] = leaves[own]
     return Forest(graph_of, node_offsets, edge_offsets, edges[::2].copy(), targets, winner_offsets, winners, leaf_of)
-
-
-def bounded_forms(data: Data) -> tuple[Observation, ...]:
-    """The observations that no ranking produces, the most frequent first."""
-    graphs = forest(data)
-
-    def can_win(row: int) -> bool:
-        tableau = int(data.tableau_of[row])
-        if graphs.graph_of[tableau] >= 0:
-            return bool(graphs.leaf_of[row] >= 0)
-        return not unmet(rival_conditions(data.marks(tableau), row - data.offsets[tableau]))
-
-    bounded = [seen for seen in data.observations if not any(map(can_win, seen.rows))]
-    return tuple(sorted(bounded, key=lambda seen: -seen.frequency))

@@ -7,6 +7,7 @@ from typing import Literal
 from otlearn.core.conditions import data_conditions, minimal_conflict, unmet
 from otlearn.core.data import Data, Observation
 from otlearn.core.errors import LimitError
+from otlearn.core.forest import forest
 from otlearn.core.scores import outcomes
 from otlearn.core.survivors import rival_conditions
 from otlearn.core.wording import listing
@@ -44,6 +45,20 @@ ADVICE: dict[Cause, str] = {
         "them all. Try another --seed or --parser, or maxent; search finds a ranking whenever there is one."
     ),
 }
+
+
+def bounded_forms(data: Data) -> tuple[Observation, ...]:
+    """The observations that no ranking produces, the most frequent first."""
+    graphs = forest(data)
+
+    def can_win(row: int) -> bool:
+        tableau = int(data.tableau_of[row])
+        if graphs.graph_of[tableau] >= 0:
+            return bool(graphs.leaf_of[row] >= 0)
+        return not unmet(rival_conditions(data.marks(tableau), row - data.offsets[tableau]))
+
+    bounded = [seen for seen in data.observations if not any(map(can_win, seen.rows))]
+    return tuple(sorted(bounded, key=lambda seen: -seen.frequency))
 
 
 def explain_bounding(data: Data, bounded: Sequence[Observation]) -> str:

@@ -13,12 +13,11 @@ import numpy as np
 
 from otlearn.core.arrays import Floats
 from otlearn.core.data import Data, Observation
-from otlearn.core.forest import bounded_forms
 from otlearn.core.progress import progress
 from otlearn.core.wording import listing
 from otlearn.grammars.stochastic import drawn_together
 from otlearn.learners.arena import Arena
-from otlearn.learners.causes import ADVICE, Cause, explain_bounding, explain_drift
+from otlearn.learners.causes import ADVICE, Cause, bounded_forms, explain_bounding, explain_drift
 from otlearn.learners.run import Rules, Run
 
 WINDOWS = tuple(50_000 * 2**k for k in range(7))

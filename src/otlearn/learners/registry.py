@@ -10,8 +10,8 @@ import numpy as np
 
 from otlearn.core.data import Data, Observation, need_data
 from otlearn.core.errors import InputError, choose, suggestion
-from otlearn.core.forest import bounded_forms
 from otlearn.core.seeds import DEFAULT_SEED, check_seed
+from otlearn.core.survivors import contenders
 from otlearn.core.wording import listing
 from otlearn.learners.fit import Fit
 
@@ -66,6 +66,15 @@ def defaults(learner: str) -> dict[str, Any]:
     return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY and p.name != "seed"}
 
 
+def _has_bounded_form(data: Data) -> bool:
+    """Whether some attested form wins under no ranking. It stops at the first, as a whole forest can take seconds."""
+    for tableaux, group in data.competing_observations().items():
+        winnable = {data.rows(t)[row] for t in tableaux for row in np.flatnonzero(contenders(data.marks(t)))}
+        if any(winnable.isdisjoint(seen.rows) for seen in group):
+            return True
+    return False
+
+
 def default_learner(data: Data) -> tuple[str, str]:
     """The learner that suits the data, and the reason."""
     if data.ratings:
@@ -76,7 +85,7 @@ def default_learner(data: Data) -> tuple[str, str]:
         return "rcd", "no input has competing winners"
     if (data.violations % 1).any():
         return "maxent", "the data shows variation, and some violations are not whole numbers"
-    if bounded_forms(data):
+    if _has_bounded_form(data):
         return "maxent", "the data shows variation, and no ranking can produce one of the attested forms"
     return "stochastic-ot", "the data shows variation"
 
