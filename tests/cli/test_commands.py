@@ -159,3 +159,10 @@ def test_a_conflict_gives_an_overt_form_with_one_parse_as_it_was_heard(cli, tmp_
     (heard := tmp_path / "heard.csv").write_text("input,overt\nL L,L1 L\nL L L L,L L L L1\n")
     conflict = cli("learn", "example:stress", "--data", heard, "--json").json["conflict"]
     assert [form["winner"] for form in conflict] == ["L1 L", "L L L L1"]
+
+
+def test_an_a_priori_ranking_has_one_shape_in_all_json(cli):
+    pair, given = {"higher": "FillOns", "lower": "Parse"}, ("example:cv-l1", "--apriori", "FillOns >> Parse", "--json")
+    assert cli("check", *given).json["apriori"] == cli("learn", *given).json["conflict_apriori"] == [pair]
+    arguments = cli("learn", "example:cv-l1", "--apriori", "Onset >> NoCoda", "--json").json["arguments"]
+    assert [{"higher": "Onset", "lower": "NoCoda"}] in [argument["apriori"] for argument in arguments]

@@ -51,7 +51,6 @@ class Arguments(Shown):
     """Whether all the other constraints can be left out at once."""
     possible: dict[int, tuple[int, ...] | None]
     """For each tableau with no observed winner, the rows that an admitted ranking picks. None past the budget."""
-    warnings: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Arguments: {counted(len(self.basis), 'ranking argument')}>"

@@ -51,7 +51,7 @@ class Simulation(Shown):
 
     data: Data
     languages: tuple[str, ...]
-    sampled: bool
+    random_languages: bool
     """Whether the languages are random rankings."""
     runs: int
     """For each language and learner."""
@@ -99,7 +99,7 @@ class Plan:
         if (total := len(self.entrants) * len(self.targets) * self.runs) > MAX_RUNS:
             raise LimitError(f"That makes {total:,} runs, and the limit is {MAX_RUNS:,}. Split the experiment.")
         _check_suited(self.entrants, self.targets)
-        self.sampled = isinstance(languages, Real)
+        self.random_languages = isinstance(languages, Real)
         self.experiment = Experiment(forms.data, seed, zero_noise, data_noise, forms.by_tableau() if data_noise else [])
 
     def settings(self) -> dict[str, Any]:
@@ -143,7 +143,7 @@ class Plan:
         return Simulation(
             data=experiment.data,
             languages=tuple(target.name for target in self.targets),
-            sampled=self.sampled,
+            random_languages=self.random_languages,
             runs=self.runs,
             learners=tuple(self._rate(entrant, rows[first::step]) for first, entrant in enumerate(self.entrants)),
             rows=rows,
@@ -160,7 +160,7 @@ class Plan:
             entrant.label,
             len(won),
             rate,
-            wilson_interval(rate, len(self.targets) if self.sampled else len(rows)),
+            wilson_interval(rate, len(self.targets) if self.random_languages else len(rows)),
             _median([row.errors_to_success for row in won]),
             _median([row.tokens_to_success for row in won]),
             dict(Counter(row.language for row in rows if not row.success).most_common()),

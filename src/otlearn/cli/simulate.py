@@ -17,7 +17,7 @@ def run(
     source: Source,
     /,
     *,
-    learner: Annotated[str, Parameter(help="The learner, or several: a,b.")],
+    learner: Annotated[str, Parameter(name=("--learner", "--learners"), help="The learner, or several: a,b.")],
     languages: Annotated[
         str | None,
         Parameter(

@@ -94,13 +94,14 @@ def _table(data: Data, basis: Sequence[Argument], repeat: bool) -> Table:
 
 def _evidence(data: Data, condition: Condition) -> list[str]:
     if condition.winner < 0:
-        return [f"(a priori: {' >> '.join(named_apriori(data, condition))})", "", ""]
+        return [f"(a priori: {' >> '.join(named_apriori(data, condition).values())})", "", ""]
     return list(named_pair(data, condition).values())
 
 
-def named_apriori(data: Data, condition: Condition) -> list[str]:
+def named_apriori(data: Data, condition: Condition) -> dict[str, str]:
     """The higher and the lower constraint of an a priori ranking."""
-    return [data.constraints[bit.bit_length() - 1] for bit in (condition.ws, condition.ls)]
+    higher, lower = (data.constraints[bit.bit_length() - 1] for bit in (condition.ws, condition.ls))
+    return {"higher": higher, "lower": lower}
 
 
 def named_pair(data: Data, condition: Condition) -> dict[str, str]:

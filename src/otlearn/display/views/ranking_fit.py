@@ -79,7 +79,7 @@ def conflict_record(data: Data, conflict: Sequence[Condition]) -> dict[str, Any]
     apriori = [named_apriori(data, condition) for condition in conflict if condition.winner < 0]
     return {
         "conflict": [named_pair(data, condition) for condition in conflict if condition.winner >= 0],
-        "conflict_apriori": [{"higher": higher, "lower": lower} for higher, lower in apriori],
+        "conflict_apriori": apriori,
     }
 
 

@@ -25,7 +25,7 @@ def blocks(result: Simulation, full: bool) -> list[Block]:
         Paragraph(f"{headline(data)}."),
         Paragraph(f"{design} A run succeeds if every attested form {criterion}."),
         _rates(result),
-        Paragraph(_SAMPLED if result.sampled else _FIXED),
+        Paragraph(_SAMPLED if result.random_languages else _FIXED),
     ]
     if any(one.median_errors is not None or one.median_tokens is not None for one in result.learners):
         shown.append(Paragraph("Errors and tokens, up to success, are medians over the runs that succeeded."))
@@ -68,7 +68,7 @@ def table(result: Simulation) -> Table:
 def record(result: Simulation) -> dict[str, Any]:
     return {
         "languages": len(result.languages),
-        "sampled": result.sampled,
+        "random_languages": result.random_languages,
         "runs": result.runs,
         "successes": result.successes,
         "learners": [one._asdict() for one in result.learners],
