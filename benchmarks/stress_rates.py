@@ -1,6 +1,6 @@
 """Prints the table of success on the 124 stress languages that docs/simulate.md holds.
 
-Name some learners to run only those.
+It takes about an hour on two cores. Name some learners to run only those.
 """
 
 import sys
@@ -12,6 +12,7 @@ import otlearn as ot
 PARSERS = ("rip", "rrip", "eip")
 GRADUAL = ("gla", "noisy-hg")
 ONLINE_RUNS = 3
+LONG = {"tokens": 1_000_000, "plasticity": 0.1, "stages": 1}
 
 SETTINGS: list[tuple[str, dict[str, Any]]] = [
     ("search", {}),
@@ -19,6 +20,8 @@ SETTINGS: list[tuple[str, dict[str, Any]]] = [
     *(("gla", {"parser": parser, "tokens": 100_000}) for parser in PARSERS),
     ("noisy-hg", {"parser": "rip", "tokens": 100_000}),
     *(("noisy-hg", {"parser": parser, "tokens": 100_000, "initial": 10}) for parser in PARSERS),
+    ("gla", {"parser": "rip", **LONG}),
+    ("noisy-hg", {"parser": "rip", **LONG, "initial": 10}),
     *(("maxent", {"sigma": sigma, "restarts": restarts}) for sigma in (100, 300) for restarts in (0, 10)),
     *(("stochastic-ot", {"sigma": 100, "restarts": restarts}) for restarts in (0, 10)),
     ("trigger", {"tokens": 1_000}),
@@ -31,7 +34,7 @@ def rows(learners: list[str]) -> Iterator[list[str]]:
     for learner, options in SETTINGS:
         if learners and learner not in learners:
             continue
-        runs = ONLINE_RUNS if "tokens" in options else 1
+        runs = ONLINE_RUNS if 0 < options.get("tokens", 0) < LONG["tokens"] else 1
         cells = [f"`{learner}`", " ".join(f"`--{name} {value}`" for name, value in options.items()).replace("` `", " ")]
         for zero_noise in (False, True) if learner in GRADUAL else (False,):
             (found,) = ot.simulate(stress, learner, runs=runs, zero_noise=zero_noise, **options).learners
