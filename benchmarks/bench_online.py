@@ -60,14 +60,14 @@ def run() -> Iterator[Row]:
     for learner in ("gla", "noisy-hg"):
         taken, memory = process(*command, corpus("otsoft/*Fin_GLA_PDDPBackup*"), "--learner", learner)
         job = f"`{learner}` with its verdict, 8,400 × 74 harmony file, whole command"
-        yield Row(job, f"{taken:.1f} s, {memory:.0f} MB", "", "2 minutes, 2 GB", taken < 120 and memory < 2048)
+        yield Row(job, f"{taken:.1f} s, {memory:.0f} MB", "–", "2 minutes, 2 GB", taken < 120 and memory < 2048)
 
     few, many = (
         process(*command, corpus(FILES["Finnish"]), "--learner", "gla", "--tokens", str(tokens))[1]
         for tokens in (100_000, 100_000_000)
     )
     job = "`gla`, memory at 100,000 and at 100 million tokens"
-    yield Row(job, f"{few:.0f} MB, {many:.0f} MB", "", "no growth", many < few + 5)
+    yield Row(job, f"{few:.0f} MB, {many:.0f} MB", "–", "no growth", many < few + 5)
 
 
 if __name__ == "__main__":

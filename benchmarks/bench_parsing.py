@@ -23,7 +23,7 @@ def run() -> Iterator[Row]:
         yield Row(
             f"{job} in CV theory: 100, 1,000 and 10,000 segments",
             ", ".join(f"{time:.2g}" for time in times) + " s",
-            "none",
+            "–",
             f"linear: time a segment grows less than {MOST_GROWTH}-fold",
             each[-1] < MOST_GROWTH * min(each),
         )

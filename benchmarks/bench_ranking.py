@@ -33,7 +33,7 @@ def run():
     yield Row(
         "`search` on the 124 stress languages",
         f"{took:.2f} s, {learned} learned",
-        "",
+        "–",
         "under 1 s",
         took < 1 and learned == 124,
     )

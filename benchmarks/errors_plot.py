@@ -60,6 +60,6 @@ if __name__ == "__main__":
         axes.plot(list(found), list(found.values()), marker=marker, label=label)
     axes.plot(SIZES, [size * (size - 1) / 2 for size in SIZES], "k--", label="edcd's bound, N(N − 1)/2")
     axes.set(xlabel="Constraints, N", ylabel="Errors before success (median)", yscale="log", xticks=SIZES)
-    axes.legend(frameon=False)
+    figure.legend(frameon=False, loc="outside upper center", ncols=3)
     with rc_context({"svg.hashsalt": "otlearn", "svg.fonttype": "none"}):
         figure.savefig(Path(__file__).parent.parent / "docs" / "errors.svg", metadata={"Date": None, "Creator": None})
