@@ -137,3 +137,11 @@ def test_merged_marks_count_for_each_row_and_are_refused_across_columns(tmp_path
     assert merged("D2:D3").violations.tolist() == [[1.234, 0], [1.234, 2]]
     with pytest.raises(ot.InputError, match="a merged cell"):
         merged("D2:E2")
+
+
+def test_merged_marks_in_an_ods_file_count_for_each_row(tmp_path):
+    book = opendocument.load(path := ods(tmp_path))
+    (cell,) = (cell for cell in book.getElementsByType(table.TableCell) if str(cell) == "1.234")
+    cell.setAttribute("numberrowsspanned", 2)
+    book.save(path)
+    assert ot.read(path).violations[:, 0].tolist() == [1.234, 1.234]

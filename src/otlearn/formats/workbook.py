@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,7 +23,7 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
     """The sheet that is asked for, or else OTWorkplace's `.vt` sheet, or else the first that is wider than a note."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    from otlearn.formats.workbook_limits import checked
+    from otlearn.formats.workbook_limits import checked, ods_merged
 
     file = io.BytesIO(checked(content, name) if content.startswith(_ZIP) else content)
     with _refusing_damage(name):
@@ -42,7 +42,10 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
                 filled.append(title)
                 if not values or len(values[0]) < 3 <= sheet.width:
                     chosen, values = title, sheet.to_python(skip_empty_area=False)
-                    _spread_merged(values, sheet.merged_cell_ranges or [])
+                    merged = sheet.merged_cell_ranges
+                    _spread_merged(
+                        values, ods_merged(content, book.sheet_names.index(title)) if merged is None else merged
+                    )
         if values and content.startswith(_OLE):
             _show_xls_errors(content, chosen, values)
     others = [title for title in filled if title != chosen]
@@ -55,7 +58,7 @@ def workbook_sheet(content: bytes, name: str, wanted: str | None) -> Sheet:
     )
 
 
-def _spread_merged(values: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+def _spread_merged(values: list[list[Any]], ranges: Iterable[tuple[tuple[int, int], tuple[int, int]]]) -> None:
     """Only the first of some merged cells holds their marks, and the rest would be read as no violations.
 
     Marks hold for each row that they span. Across columns, it is unclear whose they are. The first two columns

@@ -8,6 +8,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 
 from otlearn.core.errors import InputError, LimitError
 from otlearn.formats.sheet import UNCOMPUTED
@@ -19,6 +20,7 @@ _XLSX_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>'
 _XLSX_UNCOMPUTED = re.compile(rb'(<c r="\w+")[^<>]*+><f\b[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*+)>")
 _ODS_VALUE = re.compile(rb' (?:office:[\w-]*value(?:-type)?|calcext:value-type)="[^"]*"')
+_ODS_SPANS = re.compile(rb'number-(rows|columns)-spanned="(\d{1,12})"')
 _ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
 
 
@@ -77,20 +79,35 @@ def _xlsx_errors(xml: bytes) -> bytes:
     return _XLSX_UNCOMPUTED.sub(shown, xml) if b"</f>" in xml else xml
 
 
-def _ods_extent(xml: bytes) -> tuple[int, int]:
-    """The rows of all sheets together, as they are all opened at once, and the columns of the widest."""
-    row = column = earlier = rows = columns = 0
+def _ods_cells(xml: bytes) -> Iterator[tuple[int, int, int, bytes]]:
+    """The sheet, row, column and attributes of each filled cell, from 0. Of repeats, it gives the last."""
+    sheet = row = column = -1
     for tag in _ODS_TAG.finditer(xml):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
         if tag[1] == b"table":
-            earlier, rows, row = earlier + rows, 0, 0
+            sheet, row = sheet + 1, -1
         elif tag[1] == b"table-row":
-            row, column = row + repeats, 0
+            row, column = row + repeats, -1
         else:
             column += repeats
             if b"value-type" in tag[2] or b"formula" in tag[2]:
-                rows, columns = row, max(columns, column)
-    return earlier + rows, columns
+                yield sheet, row, column, tag[2]
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    """The rows of all sheets together, as they are all opened at once, and the columns of the widest."""
+    rows, columns = {}, 0
+    for sheet, row, column, _ in _ods_cells(xml):
+        rows[sheet], columns = row + 1, max(columns, column + 1)
+    return sum(rows.values()), columns
+
+
+def ods_merged(content: bytes, wanted: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """The corners of the merged cells in one sheet of an .ods file, which the library does not report."""
+    if b'-spanned="' in (xml := _unpack(content, "").get("content.xml", b"")):
+        for sheet, row, column, attributes in _ods_cells(xml):
+            if sheet == wanted and (spans := dict(_ODS_SPANS.findall(attributes))):
+                yield (row, column), (row + int(spans.get(b"rows", 1)) - 1, column + int(spans.get(b"columns", 1)) - 1)
 
 
 def _ods_errors(xml: bytes) -> bytes:
