@@ -16,6 +16,7 @@ import numpy as np
 from harness import corpus, praat
 
 import otlearn as ot
+from otlearn.core.arrays import grouped
 from otlearn.core.data import Observation
 from otlearn.core.names import bare
 from otlearn.core.scores import observation_probabilities
@@ -46,9 +47,7 @@ SETTINGS = {
 def languages() -> list[ot.Data]:
     """Praat's tableaux with each language's overt forms."""
     data = ot.read(corpus("stress/metrics.OTGrammar"))
-    parses: dict[str, list[int]] = {}
-    for row, overt in enumerate(data.overt):
-        parses.setdefault(bare(overt), []).append(row)
+    parses = grouped(map(bare, data.overt))
     heard: dict[str, list[Observation]] = {}
     with corpus("stress/languages.tsv").open(encoding="utf-8") as file:
         for line in csv.DictReader(file, delimiter="\t"):

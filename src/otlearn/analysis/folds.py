@@ -68,7 +68,7 @@ class Split:
 
 def amounts(data: Data) -> Floats:
     """The tokens of each observation, or 1 for each rating."""
-    return np.array([seen.frequency for seen in data.observations] or [1.0] * len(data.ratings))
+    return data.frequencies() if data.observations else np.ones(len(data.ratings))
 
 
 def units(data: Data) -> Ints:

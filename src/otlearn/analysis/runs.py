@@ -52,7 +52,7 @@ class Run(NamedTuple):
 
 def run_seed(seed: int, language: str, run: int) -> int:
     """A run's own seed. Every learner gets the same, and so hears the same noise."""
-    return int.from_bytes(hashlib.sha256(json.dumps([int(seed), language, run]).encode()).digest()[:6])
+    return int.from_bytes(hashlib.sha256(json.dumps([seed, language, run]).encode()).digest()[:6])
 
 
 @dataclass(frozen=True, eq=False)

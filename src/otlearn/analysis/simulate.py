@@ -113,7 +113,7 @@ class Plan:
             "runs": self.runs,
             "data_noise": experiment.data_noise,
             "zero_noise": experiment.zero_noise,
-            "seed": int(experiment.seed),
+            "seed": experiment.seed,
             "version": VERSION,
         }
 

@@ -39,18 +39,22 @@ def line_up(data: Data, named: list[Entrant], without: str | Iterable[str], sigm
     """Each learner, followed by itself without some constraints if any are named."""
     if sigmas and not all(isinstance(sigma, Real) and sigma > 0 for sigma in sigmas):
         raise InputError("The widths to choose sigma from must be numbers above 0, such as 1,3,10.")
-    if sigmas and not any(entrant.takes("sigma") and "sigma" not in entrant.options for entrant in named):
+    if sigmas and not any(map(_chooses_sigma, named)):
         raise InputError("--choose-sigma needs maxent or stochastic-ot among the learners, and no --sigma.")
     dropped = tuple(data.constraints[column] for column in dict.fromkeys(data.names.read_list(without)))
     if len(dropped) == len(data.constraints):
         raise InputError("--without names every constraint, and at least one must stay.")
     rivals = []
     for entrant in named:
-        widths = sigmas if entrant.takes("sigma") and "sigma" not in entrant.options else ()
+        widths = sigmas if _chooses_sigma(entrant) else ()
         rivals.append(Rival(entrant, (), widths))
         if dropped:
             rivals.append(Rival(_less_priors(entrant, data, dropped), dropped, widths))
     return rivals
+
+
+def _chooses_sigma(entrant: Entrant) -> bool:
+    return entrant.takes("sigma") and "sigma" not in entrant.options
 
 
 def _less_priors(entrant: Entrant, data: Data, dropped: tuple[str, ...]) -> Entrant:

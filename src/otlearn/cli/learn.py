@@ -11,7 +11,7 @@ from otlearn.cli.output import PLAIN, Output
 from otlearn.cli.source import AS_IS, Reading, Source
 from otlearn.core.data import Data
 from otlearn.core.seeds import DEFAULT_SEED
-from otlearn.learners.fit import Fit
+from otlearn.learners.fit import Fit, was_interrupted
 
 
 def run(
@@ -39,7 +39,7 @@ def run(
     else:
         data = reading.tableaux(opened)
         fit = ot.learn(data, learner, seed=seed, **options.given(data) | traced)
-    interrupted = getattr(fit, "verdict", None) == "interrupted"
+    interrupted = was_interrupted(fit)
     if save is not None and fit.grammar is not None and not interrupted:
         ot.write_grammar(fit.grammar, save)
     elif save is not None:

@@ -152,14 +152,13 @@ class Body:
         if not candidate:
             self._pass_over(place, row, input)
             return
-        marks = self._numerals
         try:
-            self._marks.fromlist(marks.marks([row[column] for column in self._columns]))
+            self._marks.fromlist(self._numerals.marks([row[column] for column in self._columns]))
         except InputError:  # Either the header has come back, or going cell by cell finds the place.
             if [tidy(row[column]) for column in self._columns] == list(self.layout.names.values()):
                 return
             for column, name in zip(self._columns, self.layout.names.values(), strict=True):
-                self._value(marks.__getitem__, place, row, column, name)
+                self._value(self._numerals.__getitem__, place, row, column, name)
         if self._waiting[1]:
             input = self._settle(input)
         if not self.places and (not input or is_pointer(input)):

@@ -103,8 +103,10 @@ def _ods_extent(xml: bytes) -> tuple[int, int]:
 
 
 def ods_merged(content: bytes, wanted: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """The corners of the merged cells in one sheet of an .ods file, which the library does not report."""
-    if b'-spanned="' in (xml := _unpack(content, "").get("content.xml", b"")):
+    """The corners of the merged cells in one sheet of a checked .ods file, which the library does not report."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        xml = archive.read("content.xml")
+    if b'-spanned="' in xml:
         for sheet, row, column, attributes in _ods_cells(xml):
             if sheet == wanted and (spans := dict(_ODS_SPANS.findall(attributes))):
                 yield (row, column), (row + int(spans.get(b"rows", 1)) - 1, column + int(spans.get(b"columns", 1)) - 1)

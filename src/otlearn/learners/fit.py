@@ -43,9 +43,14 @@ class Fit(Shown):
         return self.converged
 
 
-def uninterrupted(fit: Fit) -> Fit:
+def was_interrupted(fit: Fit) -> bool:
     """On Ctrl-C a gradual learner returns what it has so far, which must not be scored or replace a file."""
-    if getattr(fit, "verdict", "") == "interrupted":
+    return getattr(fit, "verdict", "") == "interrupted"
+
+
+def uninterrupted(fit: Fit) -> Fit:
+    """The fit, unless there is a Ctrl-C to pass on."""
+    if was_interrupted(fit):
         raise KeyboardInterrupt
     return fit
 

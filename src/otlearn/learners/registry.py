@@ -148,9 +148,9 @@ def learn(data: Data, learner: str | None = None, *, seed: int = DEFAULT_SEED, *
             raise InputError(f"The option {option} is True or False, not {value!r}.")
     if LEARNERS[learner].weighted:
         data = data.complete()
-    check_suits(learner, data)
     if not LEARNERS[learner].hidden:
         data = _settled(data)
+    check_suits(learner, data)
     function = _function(learner)
     seeded = {"seed": seed} if "seed" in inspect.signature(function).parameters else {}
     fit = function(data, **options, **seeded)

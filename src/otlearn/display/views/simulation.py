@@ -9,7 +9,7 @@ from otlearn.display.blocks import SHOWN, Block, Bullets, Cell, Heading, Paragra
 from otlearn.display.tableaux import headline
 
 _FIXED = "The intervals cover the chance in the runs, on these languages. They say nothing of other languages."
-_SAMPLED = "The intervals are for random rankings at large, and so count each language once."
+_RANDOM = "The intervals are for random rankings at large, and so count each language once."
 
 
 def blocks(result: Simulation, full: bool) -> list[Block]:
@@ -25,7 +25,7 @@ def blocks(result: Simulation, full: bool) -> list[Block]:
         Paragraph(f"{headline(data)}."),
         Paragraph(f"{design} A run succeeds if every attested form {criterion}."),
         _rates(result),
-        Paragraph(_SAMPLED if result.random_languages else _FIXED),
+        Paragraph(_RANDOM if result.random_languages else _FIXED),
     ]
     if any(one.median_errors is not None or one.median_tokens is not None for one in result.learners):
         shown.append(Paragraph("Errors and tokens, up to success, are medians over the runs that succeeded."))
